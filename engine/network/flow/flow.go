@@ -58,7 +58,7 @@ type flow struct {
 	from, to topology.Node
 	hops     int32
 	latency  units.Time
-	carried  units.Bytes // by all the transfers that have used this route, and not yet counted on its links
+	carried  units.Bytes // by the transfers that have used this route again, and not yet counted on its links
 }
 
 // Network is the state of one run.
@@ -74,6 +74,7 @@ type Network struct {
 	// parked holds, by node, a flow of its own that has finished. In rings and pipelines its route serves again.
 	parked  []int32
 	begun   []int32 // flows that began at this instant
+	met     int32   // 0 if none of those found another flow on its route
 	arrived []Arrival
 }
 
@@ -81,8 +82,9 @@ type Network struct {
 func New(m *topology.Machine, router routing.Router, spec Spec) *Network {
 	n := &Network{plant: newPlant(m, router, spec), pacer: newPacer(spec.Tolerance), flows: pool.New[flow](m.Nodes())}
 	n.parked = make([]int32, m.Nodes())
-	n.events.reset()
-	n.levels.reset()
+	n.gauges = make([]gauge, len(n.resources))
+	n.events.prepare()
+	n.levels.prepare()
 	return n
 }
 
@@ -98,10 +100,11 @@ func (n *Network) Start(at units.Time, from, to topology.Node, bytes units.Bytes
 	}
 	f := &n.flows.Items[i]
 	if f.to != to || f.from != from || f.ceiling == 0 {
-		n.route(f, from, to)
+		n.route(f, from, to, bytes)
+	} else {
+		f.carried += bytes
 	}
 	n.pending++
-	f.carried += bytes
 	f.id, f.rate, f.bottleneck, f.draining = id, 0, none, false
 	f.left = float64(bytes)
 	f.drain = duration(f.left, f.ceiling)
@@ -168,7 +171,7 @@ func (n *Network) begin(i int32, f *flow) {
 		return
 	}
 	f.draining, f.since, f.queued = true, n.now, Never
-	n.join(i, f)
+	n.met |= n.join(i, f)
 	n.begun = append(n.begun, i)
 }
 
@@ -177,17 +180,19 @@ func (n *Network) begin(i int32, f *flow) {
 func (n *Network) admit() {
 	for _, i := range n.begun {
 		f := &n.flows.Items[i]
-		if crowd := n.crowd(f); crowd > 1 {
-			n.fresh = append(n.fresh, i)
-			n.changed(n.now, float64(f.drain)*float64(crowd))
-			continue
+		if n.met != 0 {
+			if crowd := n.crowd(f); crowd > 1 {
+				n.fresh = append(n.fresh, i)
+				n.changed(n.now, float64(f.drain)*float64(crowd))
+				continue
+			}
 		}
 		f.rate = f.ceiling
 		f.due = min(n.now+f.drain, tooLate)
 		f.queued = f.due
 		n.events.push(int64(f.due), i)
 	}
-	n.begun = n.begun[:0]
+	n.begun, n.met = n.begun[:0], 0
 }
 
 // leave takes a finished flow off its resources, and notes those whose other flows may now speed up.

@@ -85,7 +85,7 @@ func TestFlowSetsMatchSimGrid(t *testing.T) {
 func naiveEnds(p *plant, transfers []transfer) []float64 {
 	flows, begins := make([]flow, len(transfers)), make([]float64, len(transfers))
 	for i, t := range transfers {
-		p.route(&flows[i], t.from, t.to)
+		p.route(&flows[i], t.from, t.to, t.bytes)
 		begins[i] = float64(t.at + flows[i].latency)
 		flows[i].left = float64(t.bytes)
 	}
@@ -121,7 +121,7 @@ func naiveFill(p *plant, active []*flow) {
 	spare := map[int32]float64{}
 	for _, f := range active {
 		for _, u := range p.uses[f.first : f.first+f.length] {
-			spare[u.resource] = p.resources[u.resource].capacity
+			spare[u.resource] = p.capacity[u.resource]
 		}
 	}
 	for rising := slices.Clone(active); len(rising) > 0; {
@@ -294,5 +294,24 @@ func BenchmarkAllToAllAtOnce(b *testing.B) {
 			}
 			b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(transfers)), "ns/flow")
 		})
+	}
+}
+
+func TestAnEmptiedQueueForgetsItsKeys(t *testing.T) {
+	var q queue
+	q.prepare()
+	r := rand.New(rand.NewPCG(3, 4))
+	for round := range 20 {
+		keys := make([]int64, 1+r.IntN(2000))
+		for i := range keys {
+			keys[i] = r.Int64N(700)
+			q.push(keys[i], int32(i))
+		}
+		for _, want := range slices.Sorted(slices.Values(keys))[:len(keys)/2] {
+			if least, item := q.least(), q.pop(); least != want || keys[item] != want {
+				t.Fatalf("round %d: took key %d as %d, want %d", round, keys[item], least, want)
+			}
+		}
+		q.empty()
 	}
 }

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"math"
+	"slices"
 
 	"github.com/toruscope/toruscope/engine/network"
 	"github.com/toruscope/toruscope/engine/routing"
@@ -12,26 +13,15 @@ import (
 // none stands for no resource.
 const none = -1
 
-// resource is a bandwidth that flows share.
+// resource is a bandwidth that flows share. It holds only what every passing flow needs, since a large machine waits for memory.
 type resource struct {
-	capacity           float64
 	first, count, room int32 // its flows are members[first:first+count]
 	holding            int32 // flows whose bottleneck it is
-
-	// Valid while mark is that of the current solve.
-	mark   uint32
-	rising int32   // flows that have no rate yet
-	spare  float64 // the capacity left for them
-
-	lost float64 // ticks that flows have lost here
 }
 
 // use and member point at each other, so that a flow leaves a resource in constant time.
 type (
-	use struct {
-		resource, place int32
-		link            topology.Link // which differs from the resource under half duplex
-	}
+	use    struct{ resource, place int32 }
 	member struct{ flow, use int32 }
 )
 
@@ -48,10 +38,14 @@ type plant struct {
 	router  routing.Router
 	spec    Spec
 
-	resources                             []resource
+	resources []resource
+	capacity  []float64 // by resource
+	lost      []float64 // by resource: the ticks that flows have lost there
+
 	injection, ejection, node, sw, inside bank
 	shared                                []topology.Link // with half duplex, the resource of each link
 	loopbackRate                          float64
+	alike                                 float64 // the capacity of every link, if they are full duplex and all have the same; else 0
 
 	// Pools of runs that never move or shrink: once warm, nothing is allocated, and the collector has no pointers to follow.
 	uses    []use
@@ -71,14 +65,14 @@ func perTick(b units.Bandwidth) float64 {
 func newPlant(m *topology.Machine, router routing.Router, spec Spec) plant {
 	p := plant{
 		machine: m, router: router, spec: spec,
-		resources:    make([]resource, m.Links()),
+		capacity:     make([]float64, m.Links()),
 		loopbackRate: perTick(spec.Loopback.Bandwidth),
 		linkBytes:    make([]units.Bytes, m.Links()),
 		injected:     make([]units.Bytes, m.Nodes()),
 		ejected:      make([]units.Bytes, m.Nodes()),
 	}
-	for l := range p.resources {
-		p.resources[l].capacity = perTick(m.Cable(topology.Link(l)).Bandwidth)
+	for l := range p.capacity {
+		p.capacity[l] = perTick(m.Cable(topology.Link(l)).Bandwidth)
 	}
 	// Room for each node to send one message, so that a first step does not keep copying the pools.
 	p.uses, p.members = make([]use, 0, 8*min(m.Nodes(), 1<<16)), make([]member, 0, 16*min(m.Nodes(), 1<<16))
@@ -91,8 +85,11 @@ func newPlant(m *topology.Machine, router routing.Router, spec Spec) plant {
 	p.node = p.addBank(m.Nodes(), spec.NodeBandwidth, 1, Node)
 	p.sw = p.addBank(m.Switches(), spec.SwitchBandwidth, 1, Switch)
 	p.inside = p.addBank(m.Nodes(), spec.Loopback.Total, 1, LoopbackTotal)
+	p.resources, p.lost = make([]resource, len(p.capacity)), make([]float64, len(p.capacity))
 	if spec.HalfDuplex {
 		p.shared = pairLinks(m)
+	} else if links := p.capacity[:m.Links()]; len(links) > 0 && !slices.ContainsFunc(links, func(c float64) bool { return c != links[0] }) {
+		p.alike = links[0]
 	}
 	return p
 }
@@ -101,11 +98,8 @@ func (p *plant) addBank(count int, port units.Bandwidth, ports int, limit Limit)
 	if port == 0 {
 		return bank{first: none}
 	}
-	b := bank{int32(len(p.resources)), perTick(port), limit}
-	p.resources = append(p.resources, make([]resource, count)...)
-	for i := range count {
-		p.resources[int(b.first)+i].capacity = b.port * float64(max(ports, 1))
-	}
+	b := bank{int32(len(p.capacity)), perTick(port), limit}
+	p.capacity = append(p.capacity, slices.Repeat([]float64{b.port * float64(max(ports, 1))}, count)...)
 	return b
 }
 
@@ -114,9 +108,9 @@ func (p *plant) addEnd(end End, limit Limit) bank {
 	if end.Bandwidth != 0 || !p.spec.HostCables {
 		return p.addBank(m.Nodes(), end.Bandwidth, end.Ports, limit)
 	}
-	b := bank{int32(len(p.resources)), math.MaxFloat64, Link}
+	b := bank{int32(len(p.capacity)), math.MaxFloat64, Link}
 	for _, h := range m.Hosts {
-		p.resources = append(p.resources, resource{capacity: perTick(m.Cables[h.Class].Bandwidth)})
+		p.capacity = append(p.capacity, perTick(m.Cables[h.Class].Bandwidth))
 	}
 	return b
 }
@@ -160,7 +154,7 @@ func (p *plant) load(bytes []units.Bytes, first int32) network.Load {
 	load := network.Load{Bytes: bytes, Queue: make([]float64, len(bytes))}
 	if first != none {
 		for i := range load.Queue {
-			load.Queue[i] = p.resources[int(first)+i].lost / float64(units.Second)
+			load.Queue[i] = p.lost[int(first)+i] / float64(units.Second)
 		}
 	}
 	return load

@@ -23,12 +23,20 @@ type tie struct {
 
 type cell struct{ item, next int32 }
 
-// reset empties the queue. The zero queue needs it before use.
-func (q *queue) reset() {
-	q.heap, q.cells, q.vacant, q.size = q.heap[:0], q.cells[:0], none, 0
+// prepare makes the zero queue ready for use.
+func (q *queue) prepare() {
+	q.vacant = none
 	for i := range q.recent {
 		q.recent[i].key = -1
 	}
+}
+
+// empty drops every item, in a time that follows the keys and not the items.
+func (q *queue) empty() {
+	for _, t := range q.heap {
+		q.cached(t.key).key = -1
+	}
+	q.heap, q.cells, q.vacant, q.size = q.heap[:0], q.cells[:0], none, 0
 }
 
 func (q *queue) cached(key int64) *tie {
@@ -95,9 +103,8 @@ func (q *queue) dropTop() {
 	for first := 1; first < size; first = 4*at + 1 {
 		child, key := first, heap[first].key
 		for c := first + 1; c < min(first+4, size); c++ {
-			if k := heap[c].key; k < key {
-				child, key = c, k
-			}
+			less := (heap[c].key - key) >> 63 // a mask, since no processor could predict the branch
+			child, key = child+(c-child)&int(less), key+(heap[c].key-key)&less
 		}
 		if key >= moved.key {
 			break

@@ -3,13 +3,16 @@ package flow
 import (
 	"math"
 
+	"github.com/toruscope/toruscope/engine/pool"
 	"github.com/toruscope/toruscope/engine/topology"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-// route lists the resources of a flow, and finds its ceiling and its latency.
-func (p *plant) route(f *flow, from, to topology.Node) {
-	p.count(f)
+// route lists the resources of a flow, finds its ceiling and its latency, and counts its first bytes.
+func (p *plant) route(f *flow, from, to topology.Node, bytes units.Bytes) {
+	if f.carried != 0 {
+		p.count(f)
+	}
 	f.from, f.to, f.length, f.hops = from, to, 0, 0
 	if from == to {
 		p.reserve(f, 1)
@@ -26,21 +29,18 @@ func (p *plant) route(f *flow, from, to topology.Node) {
 	} else {
 		p.reserve(f, 2*f.hops+5)
 	}
-	uses, resources := p.uses[f.first:][:len(p.hops)], p.resources
+	uses, links := p.uses[f.first:][:len(p.hops)], p.linkBytes
 	for k, hop := range p.hops {
-		l := hop.Link
-		uses[k].link = l
-		if p.shared != nil {
-			l = p.shared[l]
-		}
-		uses[k].resource = int32(l)
-		if c := resources[l].capacity; c < f.ceiling {
-			f.ceiling = c
-		}
+		uses[k].resource = int32(hop.Link)
+		links[hop.Link] += bytes
 	}
+	p.injected[from] += bytes
+	p.ejected[to] += bytes
 	f.length = f.hops
-	if f.hops == 0 && p.spec.Injection.Bandwidth == 0 {
-		f.ceiling = perTick(p.machine.Cables[p.machine.Hosts[to].Class].Bandwidth)
+	if p.alike == 0 || f.hops == 0 {
+		p.narrow(f, uses)
+	} else {
+		f.ceiling = p.alike
 	}
 	if len(p.resources) > len(p.linkBytes) {
 		p.crossEnds(f, from, to)
@@ -48,15 +48,32 @@ func (p *plant) route(f *flow, from, to topology.Node) {
 	f.latency = p.latency(f.hops)
 }
 
-// count adds what a flow has carried to the links of its route.
+// narrow turns the links of a route into resources, and lowers its ceiling to the narrowest.
+func (p *plant) narrow(f *flow, links []use) {
+	if len(links) == 0 && p.spec.Injection.Bandwidth == 0 {
+		f.ceiling = perTick(p.machine.Cables[p.machine.Hosts[f.to].Class].Bandwidth)
+	}
+	for k := range links {
+		u := &links[k]
+		if p.shared != nil {
+			u.resource = int32(p.shared[u.resource])
+		}
+		if c := p.capacity[u.resource]; c < f.ceiling {
+			f.ceiling = c
+		}
+	}
+}
+
+// count adds what a flow has carried since its first transfer to the links of its route.
 func (p *plant) count(f *flow) {
-	bytes, links := f.carried, p.linkBytes
+	bytes := f.carried
 	f.carried = 0
-	if f.from == f.to {
+	if bytes == 0 || f.from == f.to {
 		return
 	}
-	for _, u := range p.uses[f.first : f.first+f.hops] {
-		links[u.link] += bytes
+	p.hops = p.router.Route(p.hops[:0], f.from, f.to)
+	for _, hop := range p.hops {
+		p.linkBytes[hop.Link] += bytes
 	}
 	p.injected[f.from] += bytes
 	p.ejected[f.to] += bytes
@@ -90,7 +107,7 @@ func (p *plant) cross(f *flow, b *bank, index int32) {
 	}
 	p.uses[f.first+f.length].resource = b.first + index
 	f.length++
-	most := p.resources[b.first+index].capacity
+	most := p.capacity[b.first+index]
 	if b.port < most { // min is a call in wasm
 		most = b.port
 	}
@@ -103,12 +120,12 @@ func (p *plant) cross(f *flow, b *bank, index int32) {
 func (p *plant) reserve(f *flow, length int32) {
 	if length > f.room {
 		f.first, f.room = int32(len(p.uses)), max(length, 2*f.room)
-		p.uses = append(p.uses, make([]use, f.room)...)
+		p.uses = pool.Extend(p.uses, int(f.room))
 	}
 }
 
-// join makes flow i a member of its resources.
-func (p *plant) join(i int32, f *flow) {
+// join makes flow i a member of its resources. It returns 0 if it is alone on all of them.
+func (p *plant) join(i int32, f *flow) (others int32) {
 	uses, resources := p.uses[f.first:f.first+f.length], p.resources
 	for k := range uses {
 		u := &uses[k]
@@ -118,14 +135,16 @@ func (p *plant) join(i int32, f *flow) {
 		}
 		u.place = r.count
 		p.members[r.first+r.count] = member{i, f.first + int32(k)}
+		others |= r.count
 		r.count++
 	}
+	return others
 }
 
 func (p *plant) widen(r *resource) {
 	old := r.first
 	r.first, r.room = int32(len(p.members)), max(2*r.room, 4)
-	p.members = append(p.members, make([]member, r.room)...)
+	p.members = pool.Extend(p.members, int(r.room))
 	copy(p.members[r.first:], p.members[old:old+r.count])
 }
 

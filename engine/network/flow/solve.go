@@ -15,11 +15,20 @@ type solver struct {
 	fresh []int32 // flows that wait for their first rate
 	eased []int32 // bottlenecks that a flow has left
 
-	rising  uint32 // the mark of open resources and rising flows; rising+1 marks the flows that have stopped
-	level   int64  // how high rates have risen
-	levels  queue  // where to look next: resources by number, and flows by the complement of theirs
-	work    int    // members visited
-	retimed int    // flows whose rates changed in the last solve
+	gauges    []gauge // by resource
+	rising    uint32  // the mark of open resources and rising flows; rising+1 marks the flows that have stopped
+	level     int64   // how high rates have risen
+	levels    queue   // where to look next: resources by number, and flows by the complement of theirs
+	unstopped int     // flows that are still rising. Once there are none, what is left in levels can change nothing
+	work      int     // members visited
+	retimed   int     // flows whose rates changed in the last solve
+}
+
+// gauge is the state of a resource in the solve whose mark it has.
+type gauge struct {
+	mark   uint32
+	rising int32   // flows that have no rate yet
+	spare  float64 // the capacity left for them
 }
 
 // manyFlows is about as many as stay in a processor's cache.
@@ -37,7 +46,7 @@ func (n *Network) solve() {
 		n.openChanged()
 	}
 	n.fresh, n.eased, n.retimed = n.fresh[:0], n.eased[:0], 0
-	for n.levels.size > 0 {
+	for n.unstopped > 0 {
 		n.level = n.levels.least()
 		if item := n.levels.pop(); item >= 0 {
 			n.fill(item)
@@ -45,6 +54,7 @@ func (n *Network) solve() {
 			n.reach(^item)
 		}
 	}
+	n.levels.empty()
 	n.solved(n.work)
 	n.sweep()
 }
@@ -54,7 +64,7 @@ func (n *Network) openChanged() {
 		n.release(i, &n.flows.Items[i])
 	}
 	for _, r := range n.eased {
-		if n.resources[r].mark != n.rising {
+		if n.gauges[r].mark != n.rising {
 			n.open(r)
 		}
 	}
@@ -63,19 +73,20 @@ func (n *Network) openChanged() {
 // openAll starts the filling again from nothing. When most flows are going to
 // change anyway, one pass in the order of memory is far cheaper than finding out which.
 func (n *Network) openAll() {
-	flows, resources, mark := n.flows.Items, n.resources, n.rising
+	flows, gauges, mark := n.flows.Items, n.gauges, n.rising
 	for i := range flows {
 		f := &flows[i]
 		if !f.draining {
 			continue
 		}
 		f.mark = mark
+		n.unstopped++
 		n.levels.push(levelOf(f.ceiling)+1, ^int32(i))
 		n.work += int(f.length)
 		for _, u := range n.uses[f.first : f.first+f.length] {
-			if r := &resources[u.resource]; r.mark != mark && r.count > 1 {
-				r.mark, r.spare, r.rising = mark, r.capacity, r.count
-				n.levels.push(levelOf(r.capacity/float64(r.count)), u.resource)
+			if g := &gauges[u.resource]; g.mark != mark && n.resources[u.resource].count > 1 {
+				g.mark, g.spare, g.rising = mark, n.capacity[u.resource], n.resources[u.resource].count
+				n.levels.push(levelOf(g.spare/float64(g.rising)), u.resource)
 			}
 		}
 	}
@@ -90,9 +101,7 @@ func (n *Network) nextMark() {
 	for i := range n.flows.Items {
 		n.flows.Items[i].mark = 0
 	}
-	for i := range n.resources {
-		n.resources[i].mark = 0
-	}
+	clear(n.gauges)
 }
 
 // release opens the shared resources of a flow that may rise to its ceiling.
@@ -102,7 +111,7 @@ func (n *Network) release(i int32, f *flow) {
 		n.raise(i, f)
 	}
 	for _, u := range n.uses[f.first : f.first+f.length] {
-		if r := &n.resources[u.resource]; r.mark != n.rising && r.count > 1 {
+		if n.resources[u.resource].count > 1 && n.gauges[u.resource].mark != n.rising {
 			n.open(u.resource)
 		}
 	}
@@ -112,6 +121,7 @@ func (n *Network) release(i int32, f *flow) {
 // The level is one higher, so that a resource that fills at the same rate is seen first.
 func (n *Network) raise(i int32, f *flow) {
 	f.mark = n.rising
+	n.unstopped++
 	mark := f.rate
 	if mark == 0 {
 		mark = f.ceiling
@@ -122,7 +132,7 @@ func (n *Network) raise(i int32, f *flow) {
 // open sets rising those flows of a resource that have not stopped below the present level.
 func (n *Network) open(index int32) {
 	r := &n.resources[index]
-	spare, rising := r.capacity, int32(0)
+	spare, rising := n.capacity[index], int32(0)
 	for _, m := range n.members[r.first : r.first+r.count] {
 		switch f := &n.flows.Items[m.flow]; {
 		case f.mark == n.rising:
@@ -134,35 +144,37 @@ func (n *Network) open(index int32) {
 			rising++
 		}
 	}
-	r.mark, r.spare, r.rising = n.rising, spare, rising
+	g := &n.gauges[index]
+	g.mark, g.spare, g.rising = n.rising, spare, rising
 	n.work += int(r.count)
 	if r.count > 1 && rising > 0 {
-		n.levels.push(levelOf(r.share()), index)
+		n.levels.push(levelOf(g.share(n.capacity[index])), index)
 	}
 }
 
-// share returns the rate at which the rising flows would fill r.
+// share returns the rate at which the rising flows would fill a resource.
 // The floor keeps a rounding error from stopping a flow dead.
-func (r *resource) share() float64 {
-	spare := r.spare
-	if floor := r.capacity * 1e-12; spare < floor {
+func (g *gauge) share(capacity float64) float64 {
+	spare := g.spare
+	if floor := capacity * 1e-12; spare < floor {
 		spare = floor
 	}
-	return spare / float64(r.rising)
+	return spare / float64(g.rising)
 }
 
 // fill stops the rising flows of a resource, if it is full at this level.
 // Shares only grow as flows stop elsewhere, so one that has grown is just queued again.
 func (n *Network) fill(index int32) {
-	r := &n.resources[index]
-	if r.rising == 0 {
+	g := &n.gauges[index]
+	if g.rising == 0 {
 		return
 	}
-	share := r.share()
+	share := g.share(n.capacity[index])
 	if level := levelOf(share); level > n.level {
 		n.levels.push(level, index)
 		return
 	}
+	r := &n.resources[index]
 	for _, m := range n.members[r.first : r.first+r.count] {
 		if f := &n.flows.Items[m.flow]; f.mark == n.rising {
 			n.stop(m.flow, f, share, index)
@@ -176,7 +188,7 @@ func (n *Network) reach(i int32) {
 	case f.mark != n.rising:
 	case levelOf(f.ceiling) < n.level:
 		n.stop(i, f, f.ceiling, none)
-	case n.resources[f.bottleneck].mark != n.rising: // what held it is as it was
+	case n.gauges[f.bottleneck].mark != n.rising: // what held it is as it was
 		n.stop(i, f, f.rate, f.bottleneck)
 	default:
 		n.release(i, f)
@@ -194,11 +206,18 @@ func (n *Network) stop(i int32, f *flow, rate float64, bottleneck int32) {
 		n.retime(i, f, rate, bottleneck)
 	}
 	f.mark = n.rising + 1
-	for _, u := range n.uses[f.first : f.first+f.length] {
-		if r := &n.resources[u.resource]; r.mark == n.rising {
-			r.spare -= f.rate
-			r.rising--
-		} else if gain < -1 && r.holding > 0 && r.count > 1 {
+	n.unstopped--
+	uses, gauges, rate := n.uses[f.first:f.first+f.length], n.gauges, f.rate
+	for _, u := range uses { // open or not, which would cost more to ask: opening sets a gauge anew
+		g := &gauges[u.resource]
+		g.spare -= rate
+		g.rising--
+	}
+	if gain >= -1 {
+		return
+	}
+	for _, u := range uses {
+		if r := &n.resources[u.resource]; r.holding > 0 && r.count > 1 && gauges[u.resource].mark != n.rising {
 			n.open(u.resource)
 		}
 	}

@@ -12,9 +12,8 @@ func (n *Network) settle(f *flow) {
 	f.left -= float64(elapsed * f.rate)
 	f.since = n.now
 	if f.bottleneck != none {
-		r := &n.resources[f.bottleneck]
-		r.lost += float64(elapsed * (1 - f.rate/f.ceiling))
-		r.holding--
+		n.lost[f.bottleneck] += float64(elapsed * (1 - f.rate/f.ceiling))
+		n.resources[f.bottleneck].holding--
 	}
 }
 
@@ -57,7 +56,7 @@ func (n *Network) sweep() {
 	if n.events.size < 4*len(n.flows.Items)+1024 {
 		return
 	}
-	n.events.reset()
+	n.events.empty()
 	for i := range n.flows.Items {
 		if at := n.flows.Items[i].queued; i > 0 && at != Never {
 			n.events.push(int64(at), int32(i))
