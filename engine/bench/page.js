@@ -46,7 +46,7 @@
     await painted();
     await until(idle);
     await painted();
-    const problem = document.querySelector("#view .note.bad");
+    const problem = document.querySelector("#view .note.bad[role=alert]"); // not a verdict, such as that a routing can deadlock
     if (problem) throw new Error(problem.textContent);
   }
 
