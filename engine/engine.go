@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
@@ -34,6 +35,9 @@ type Experiment struct {
 	Config   *config.Config
 	Fabric   *fabric.Fabric
 	Workload *workload.Workload
+
+	estimated sync.Once
+	cost      Cost
 }
 
 // Run simulates the experiment that cfg describes.
@@ -69,14 +73,15 @@ func prepareOn(cfg *config.Config, f *fabric.Fabric) (*Experiment, error) {
 
 // Run simulates the experiment.
 func (x *Experiment) Run(ctx context.Context, o Options) (*result.Result, error) {
-	if err := x.Cost().Check(); err != nil {
+	cost := x.Cost()
+	if err := cost.Check(); err != nil {
 		return nil, locate(x.Config, err)
 	}
 	w := x.Workload
 	in := sim.Input{
 		Config: x.Config, Machine: x.Fabric.Machine, Router: x.Fabric.Router,
 		Program: w.NewProgram(), NodeOf: w.NodeOf,
-		Observers: o.Observers, Deadline: o.Deadline, MaxOpen: int(memoryLimit() / perOpen),
+		Observers: o.Observers, Deadline: o.Deadline, MaxOpen: cost.maxOpen(),
 	}
 	for _, job := range w.Jobs {
 		in.Jobs = append(in.Jobs, sim.Job{Ranks: job.Ranks, MPI: job.MPI})

@@ -12,3 +12,11 @@ func Product(sizes []int) int {
 	}
 	return n
 }
+
+// GCD returns the greatest common divisor.
+func GCD(a, b int) int {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}

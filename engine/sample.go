@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"iter"
+
+	"github.com/toruscope/toruscope/engine/program"
+	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/whole"
+)
+
+// A sample reads one operation for so many messages of the run, and so costs little beside it. Short programs leave time for more ranks.
+const (
+	messagesPerOp         = 100
+	leastRanks, mostRanks = 7, 256
+	leastOps, mostOps     = 256, 1 << 16 // of one rank
+	routesInStep          = 4096
+)
+
+// shape is what a sample of a workload shows of its traffic.
+type shape struct {
+	hops, byteHops float64 // of a route, averaged by messages and by bytes
+	// The most that a rank has under way, averaged over ranks: operations, and hops of its messages' routes.
+	open, openHops float64
+	// uneven is how far the ranks differ in the hops of all their routes, from 0 to 1.
+	uneven float64
+}
+
+// sample reads the first steps of a few ranks. A program that waits to be told what completes cannot be read so.
+func (x *Experiment) sample() (s shape) {
+	w, p := x.Workload, x.Workload.NewProgram()
+	if program.Watches(p) {
+		hops := float64(x.Fabric.Router.Distance(0, topology.Node(x.Fabric.Machine.Nodes()*5/12)))
+		return shape{hops: hops, byteHops: hops, open: 2, openHops: hops}
+	}
+	var ranks, routes, bytes, longest float64
+	budget := w.Estimate.Messages / messagesPerOp
+	each := min(max(budget/leastRanks, leastOps), mostOps)
+	for r := range scattered(w.Ranks, mostRanks) {
+		t := x.follow(p, program.Rank(r), each)
+		s.hops, s.byteHops, routes, bytes = s.hops+t.hops, s.byteHops+t.byteHops, routes+t.routes, bytes+t.bytes
+		s.open, s.openHops, longest = s.open+t.mostOpen, s.openHops+t.mostHops, max(longest, t.hops)
+		if ranks, budget = ranks+1, budget-t.ops; ranks >= leastRanks && budget <= 0 {
+			break
+		}
+	}
+	if longest > 0 {
+		s.uneven = 1 - s.hops/ranks/longest
+	}
+	s.hops, s.byteHops, s.open, s.openHops = s.hops/max(routes, 1), s.byteHops/max(bytes, 1), s.open/ranks, s.openHops/ranks
+	return s
+}
+
+// scattered yields different numbers below n, at most so many. They go by the golden section of n, which falls in step with no radix or node.
+func scattered(n, most int) iter.Seq[int] {
+	stride := int(0.618034*float64(n)) + 1
+	for whole.GCD(stride, n) != 1 {
+		stride++
+	}
+	return func(yield func(int) bool) {
+		for i := 1; i <= min(n, most) && yield(i*stride%n); i++ {
+		}
+	}
+}
+
+// trail is the totals of one rank's first steps.
+type trail struct {
+	ops                           int64
+	routes, hops, bytes, byteHops float64
+	mostOpen, mostHops            float64
+}
+
+// backlog is a rank's sends, or its receives, that nothing has yet waited for.
+type backlog struct{ ops, hops float64 }
+
+func (b *backlog) leave(open int32) {
+	if left := float64(open); left < b.ops {
+		b.ops, b.hops = left, b.hops*left/b.ops
+	}
+}
+
+// follow reads the first steps of a rank. Receives count as well as sends, since most ranks of a tree do only one of the two.
+func (x *Experiment) follow(p program.Program, r program.Rank, ops int64) (t trail) {
+	w := x.Workload
+	var step program.Step
+	var open [2]backlog // by kind
+	for ; t.ops < ops; t.ops += max(int64(len(step.Ops)), 1) {
+		step.Reset()
+		if !p.Next(r, nil, &step) {
+			break
+		}
+		stride := 1 + 2*(len(step.Ops)/routesInStep) // odd, so as to meet both kinds where they alternate
+		for i := 0; i < len(step.Ops); i += stride {
+			op, weight := &step.Ops[i], float64(stride)
+			open[op.Kind].ops += weight
+			if op.Peer != program.AnySource {
+				hops := weight * float64(x.Fabric.Router.Distance(w.NodeOf[r], w.NodeOf[op.Peer]))
+				open[op.Kind].hops += hops
+				t.routes, t.hops = t.routes+weight, t.hops+hops
+				t.bytes, t.byteHops = t.bytes+weight*float64(op.Bytes+1), t.byteHops+hops*float64(op.Bytes+1)
+			}
+		}
+		sends, receives := &open[program.Send], &open[program.Recv]
+		t.mostOpen, t.mostHops = max(t.mostOpen, sends.ops+receives.ops), max(t.mostHops, sends.hops, receives.hops)
+		sends.leave(step.Open.Sends)
+		receives.leave(step.Open.Recvs)
+	}
+	return t
+}
