@@ -117,6 +117,9 @@ func TestConfigsLoadCleanly(t *testing.T) {
 	for _, c := range contests(false) {
 		check(c, c.config, nil)
 	}
+	for _, f := range forecasts() {
+		check(f, f.config(), nil)
+	}
 	for _, f := range features() {
 		if f.group == "algorithm" { // these come from the catalogue
 			continue
@@ -126,6 +129,12 @@ func TestConfigsLoadCleanly(t *testing.T) {
 			t.Errorf("%v has %d of work, and %v", f, job.work, err)
 		}
 		check(f, job.config, job.files)
+	}
+}
+
+func TestMissesAreSummedUp(t *testing.T) {
+	if got := strings.Join(sumUp([]float64{3, 0.5, 0.4, 1.5}), " "); got != "4 0.40 1.00 3.00 2" {
+		t.Errorf("got %s", got)
 	}
 }
 

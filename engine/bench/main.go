@@ -5,6 +5,7 @@
 //
 //	go run ./engine/bench                  the comparison with the peers, and the goals
 //	go run ./engine/bench --width          every feature at two sizes
+//	go run ./engine/bench --estimate       the error of the estimate before a run
 //
 // It exits with 1 if a case fails or disagrees. A missed goal is only reported.
 package main
@@ -23,10 +24,10 @@ import (
 )
 
 type options struct {
-	repeats                   int
-	width, small, list, noTab bool
-	timeout                   time.Duration
-	wanted                    *regexp.Regexp
+	repeats                             int
+	width, estimate, small, list, noTab bool
+	timeout                             time.Duration
+	wanted                              *regexp.Regexp
 }
 
 // bench is one session. Nothing in it runs side by side in time: a measurement has the machine to itself.
@@ -60,6 +61,7 @@ func command() *cobra.Command {
 	flags := cmd.Flags()
 	flags.IntVarP(&o.repeats, "repeats", "n", 1, "take the best of `N` rounds")
 	flags.BoolVar(&o.width, "width", false, "time every feature at a usual size and at ten times the work")
+	flags.BoolVar(&o.estimate, "estimate", false, "compare the time and memory of runs with what was estimated before them")
 	flags.BoolVar(&o.small, "small", false, "compare on tiny cases, to check the set-up")
 	flags.BoolVar(&o.list, "list", false, "list the cases, and run nothing")
 	flags.BoolVar(&o.noTab, "no-page", false, "leave Chromium out")
@@ -74,6 +76,9 @@ func command() *cobra.Command {
 		b := &bench{options: o, out: cmd.OutOrStdout(), log: cmd.ErrOrStderr()}
 		if o.width {
 			return session(cmd.Context(), b, features(), b.measureWidth)
+		}
+		if o.estimate {
+			return session(cmd.Context(), b, forecasts(), b.measureEstimates)
 		}
 		return session(cmd.Context(), b, contests(o.small), b.compare)
 	}

@@ -78,8 +78,20 @@ func (g *growth) verdict() string {
 	return strings.Join(faults, ", ")
 }
 
+// startUp returns the cost of a command that does next to nothing. It is the best of several, since the first reads the program from disk.
+func (b *bench) startUp(ctx context.Context) (best sample, err error) {
+	for range 5 {
+		cost, err := b.onCommandLine(ctx, task{config: "topology.geometry = 2\nworkload.size = 8\n", command: runCommand})
+		if err != nil {
+			return best, err
+		}
+		best.improve(cost)
+	}
+	return best, nil
+}
+
 func (b *bench) measureWidth(ctx context.Context, features []feature) error {
-	start, err := b.onCommandLine(ctx, task{config: "topology.geometry = 2\nworkload.size = 8\n", command: runCommand})
+	start, err := b.startUp(ctx)
 	if err != nil {
 		return err
 	}

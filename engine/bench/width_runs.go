@@ -19,14 +19,18 @@ func features() []feature {
 
 func models() []string { return []string{"logp", "pisces", "flow"} }
 
+func prepare(text string) (*engine.Experiment, error) {
+	cfg, err := config.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return engine.Prepare(cfg)
+}
+
 // run returns the task of running a config, whose work is its messages.
 func run(lines ...string) (task, error) {
 	job := task{config: settings(lines...), command: runCommand}
-	cfg, err := config.Parse(job.config)
-	if err != nil {
-		return job, err
-	}
-	x, err := engine.Prepare(cfg)
+	x, err := prepare(job.config)
 	if err == nil {
 		job.work = int(x.Workload.Estimate.Messages)
 	}
