@@ -38,6 +38,15 @@ func study(t *testing.T, src config.Source, s calibrate.Study) *calibrate.Report
 	return r
 }
 
+func TestARowWithNoTimeIsReported(t *testing.T) {
+	in := osu(t, star, "bcast", "binomial")
+	in.Text += "4194304 nan nan nan\n"
+	r := study(t, config.Source{Text: star}, calibrate.Study{Inputs: []calibrate.Input{in}})
+	if want := "Left out of bcast.txt for want of a time: 1 row, from line 12."; !slices.Contains(r.Notes, want) {
+		t.Errorf("the notes are %q", r.Notes)
+	}
+}
+
 func TestFitRecoversAMachine(t *testing.T) {
 	const truth = star + `switch.link.bandwidth = 7GB/s
 node.nic.injection.latency = 1.5us

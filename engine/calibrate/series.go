@@ -29,9 +29,12 @@ func chooseSeries(cfg *config.Config, study Study, report *Report) ([]series, er
 	var all []series
 	found := map[string]bool{}
 	for _, in := range study.Inputs {
-		tables, err := measured.Parse(in.Name, in.Text)
+		tables, untimed, err := measured.Parse(in.Name, in.Text)
 		if err != nil {
 			return nil, err
+		}
+		if len(untimed) > 0 {
+			report.note("Left out of %s for want of a time: %s, from line %d.", in.Name, words.Count(len(untimed), "row"), untimed[0])
 		}
 		for _, t := range tables {
 			algorithm, wanted := study.algorithmOf(t.Series)

@@ -12,7 +12,7 @@ import (
 func Suggest(cfg *config.Config, inputs []Input) []string {
 	var pingPong, others, reduces, shared bool
 	for _, in := range inputs {
-		tables, _ := measured.Parse(in.Name, in.Text)
+		tables, _, _ := measured.Parse(in.Name, in.Text)
 		for _, t := range tables {
 			name := strings.ToLower(t.Benchmark + in.Collective)
 			inNode := max(t.Ranks, in.Ranks) > max(t.Nodes, in.Nodes) && max(t.Nodes, in.Nodes) > 0

@@ -12,14 +12,18 @@ const maxCount = 1 << 30
 
 // text returns the cell in column k, or "" if there is none or it says that it has no value.
 func (c *row) text(k int) string {
-	if k < 0 || k >= len(c.cells) {
-		return ""
-	}
-	switch strings.ToLower(c.cells[k]) {
-	case "n/a", "#n/a", "na", "nan", "null", "-":
+	if k < 0 || k >= len(c.cells) || !hasValue(c.cells[k]) {
 		return ""
 	}
 	return c.cells[k]
+}
+
+func hasValue(cell string) bool {
+	switch strings.ToLower(cell) {
+	case "n/a", "#n/a", "na", "nan", "null", "-":
+		return false
+	}
+	return true
 }
 
 func (c *row) fail(k int, err error) {

@@ -52,23 +52,24 @@ type Row struct {
 	Avg, Min, Max float64
 }
 
-// Parse returns the tables in a text from input.Read. Its errors are *diag.Diagnostic.
-func Parse(name, text string) ([]Table, error) {
+// Parse returns the tables in a text from input.Read, and the lines of the rows that it left out for want of a time.
+// Its errors are *diag.Diagnostic.
+func Parse(name, text string) (tables []Table, untimed []int, err error) {
 	r := reader{above: Table{File: name}}
 	for line := range strings.Lines(text) {
 		r.line++
 		if err := r.read(unlabel(strings.TrimRight(line, "\n"))); err != nil {
-			return nil, diag.From(err).At(diag.Position{File: name, Line: r.line})
+			return nil, nil, diag.From(err).At(diag.Position{File: name, Line: r.line})
 		}
 	}
 	switch {
 	case r.headingLine == 0:
-		return nil, diag.Errorf(diag.Position{File: name}, "found no table of times").
+		return nil, nil, diag.Errorf(diag.Position{File: name}, "found no table of times").
 			Advise(`include the line of headings, such as "# Size  Avg Latency(us)" or "bytes,avg_us"`)
 	case len(r.tables) == 0:
-		return nil, diag.Errorf(diag.Position{File: name, Line: r.headingLine}, "these headings have no rows of times under them")
+		return nil, nil, diag.Errorf(diag.Position{File: name, Line: r.headingLine}, "these headings have no rows of times under them")
 	}
-	return r.tables, nil
+	return r.tables, r.untimed, nil
 }
 
 // Detect reports whether a text holds a table of times, well formed or not.

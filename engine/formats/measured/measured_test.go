@@ -99,7 +99,7 @@ a:11:11 [0] NCCL INFO comm 0x55 rank 0 nranks 3
 
 func TestLayouts(t *testing.T) {
 	for name, c := range layouts {
-		tables, err := Parse("t", c.text)
+		tables, _, err := Parse("t", c.text)
 		if got := brief(tables); err != nil || got != c.want || !Detect(c.text) {
 			t.Errorf("%s:\n got %s, %v\nwant %s", name, got, err, c.want)
 		}
@@ -118,8 +118,20 @@ func TestBadTablesNameTheCause(t *testing.T) {
 		"size,time\n4,1.5\n":                              "has no unit",
 		"size,us\n" + strings.Repeat("1,1\n", MaxRows+1):  "limit of 100000",
 	} {
-		if _, err := Parse("t", text); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := Parse("t", text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.50q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestRowsWithNoTimeAreNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"# Size Avg Latency(us)\n4 1.5\n8 nan\n16 0.00\n32 2\n": "[3 4]",
+		"bytes,avg_us\n4,\n8,2\n":                               "[2]",
+		"bytes,ring (us),tree (us)\n4,1,\n8,,2\n16,,\n":         "[4]",
+	} {
+		if _, untimed, err := Parse("t", text); err != nil || fmt.Sprint(untimed) != want {
+			t.Errorf("%q: lines %v and %v, want %s", text, untimed, err, want)
 		}
 	}
 }
@@ -138,7 +150,7 @@ func TestPublishedTables(t *testing.T) {
 		"fugaku-p2p.csv":             {3, 72},
 		"fugaku-2x2x2.csv":           {24, 225},
 	} {
-		tables, err := Parse(file, reftest.Read(t, "collectives", "measured", file))
+		tables, _, err := Parse(file, reftest.Read(t, "collectives", "measured", file))
 		rows := 0
 		for _, table := range tables {
 			rows += len(table.Rows)
@@ -154,7 +166,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(c.text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		tables, err := Parse("t", text)
+		tables, _, err := Parse("t", text)
 		if err == nil && len(tables) == 0 {
 			t.Error("neither tables nor an error")
 		}

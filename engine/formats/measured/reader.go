@@ -20,6 +20,7 @@ type reader struct {
 	open        map[identity]int // the tables under those headings, as indices into tables
 	tables      []Table
 	rows        int
+	untimed     []int // lines
 }
 
 // identity is what the rows of one table have in common.
@@ -57,7 +58,8 @@ func (h *heading) record(line string) []string {
 	}
 	// A launcher may say "3 more processes have sent help message", or begin its lines with the date.
 	prose := len(record) > 2 && !isNumber(record[1]) && !isNumber(record[2]) && !isNumber(record[len(record)-1])
-	if h.delimiter == 0 && (prose || strings.ContainsAny(record[key], ":/") || strings.Count(record[key], "-") > 1) {
+	valueless := len(record) == len(h.columns) && !slices.ContainsFunc(record[1:], hasValue)
+	if h.delimiter == 0 && (prose && !valueless || strings.ContainsAny(record[key], ":/") || strings.Count(record[key], "-") > 1) {
 		return nil
 	}
 	return record
@@ -115,11 +117,17 @@ func (r *reader) readRow(record []string) error {
 	case h.has(rate):
 		values.Avg = c.time(h.first[rate], values.Bytes)
 	}
-	r.add(table, values)
+	if h.nccl && values.Bytes == 0 { // it prints these for sizes that it skips
+		return c.err
+	}
+	timed := r.add(table, values)
 	for k, column := range h.columns {
 		if onlyNamed && column.role == named {
-			r.add(nameSeries(table, column.name), Row{Bytes: values.Bytes, Avg: c.time(k, 0)})
+			timed = r.add(nameSeries(table, column.name), Row{Bytes: values.Bytes, Avg: c.time(k, 0)}) || timed
 		}
+	}
+	if !timed {
+		r.untimed = append(r.untimed, r.line)
 	}
 	return c.err
 }
@@ -145,10 +153,10 @@ func nameSeries(t Table, name string) Table {
 	return t
 }
 
-// add files a row under its table. A row without a time, which nccl-tests prints for sizes that it skips, is dropped.
-func (r *reader) add(t Table, values Row) {
-	if values.Avg == 0 && values.Max == 0 || r.heading.nccl && values.Bytes == 0 {
-		return
+// add files a row under its table, if it has a time, and says whether it has.
+func (r *reader) add(t Table, values Row) bool {
+	if values.Avg == 0 && values.Max == 0 {
+		return false
 	}
 	id := identity{t.Benchmark, t.Series, t.Algorithm, t.Radix, t.Geometry, t.Ranks, t.Nodes}
 	index, ok := r.open[id]
@@ -158,6 +166,7 @@ func (r *reader) add(t Table, values Row) {
 		r.open[id] = index
 	}
 	r.tables[index].Rows = append(r.tables[index].Rows, values)
+	return true
 }
 
 // describe adds what a row says of itself to what was said above it.

@@ -110,7 +110,7 @@ func (c *Panel) addPasted() {
 }
 
 func (c *Panel) addFile(name, text string) {
-	if _, err := measured.Parse(name, text); err != nil {
+	if _, _, err := measured.Parse(name, text); err != nil {
 		c.problem = err.Error()
 		return
 	}
@@ -158,7 +158,7 @@ func (c *Panel) load() {
 	}
 	c.tables, c.options = slices.DeleteFunc(s.Tables, func(t *table) bool { return t.text == "" }), s.Options
 	for _, t := range c.tables {
-		if t.parsed, err = measured.Parse(t.Name, t.text); err != nil {
+		if t.parsed, _, err = measured.Parse(t.Name, t.text); err != nil {
 			t.contents = err.Error()
 		} else if first := t.parsed[0]; len(t.parsed) == 1 {
 			t.contents = strings.TrimSpace(first.Benchmark + " at " + widget.Counted(len(first.Rows), "size"))
