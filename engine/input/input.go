@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -59,8 +60,10 @@ func decode(name string, data []byte, limit units.Bytes) (string, error) {
 			return "", err
 		}
 	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data); err != nil {
-		return "", unreadable(name, err)
+	if !utf8.Valid(data) { // decoding would only copy what is valid, at a fraction of this speed
+		if data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data); err != nil {
+			return "", unreadable(name, err)
+		}
 	}
 	if bytes.IndexByte(data, 0) >= 0 {
 		return "", diag.Errorf(diag.Position{File: name}, "this is not a text file").Advise("save it as plain text in UTF-8")
