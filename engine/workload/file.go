@@ -92,17 +92,13 @@ func Sized(cfg *config.Config) (*config.Config, error) {
 	if settings.File == "" || cfg.Workload.Ranks != 0 || cfg.IsSet("topology.geometry") {
 		return cfg, nil
 	}
-	name, text, err := cfg.ReadFile(scope + ".file")
+	_, text, err := cfg.ReadFile(scope + ".file")
 	if err != nil {
 		return nil, err
 	}
 	ranks := goal.Ranks(text)
 	if !goal.Detect(text) {
-		trace, err := titrace.Parse(name, text, partReader(cfg, scope+".file", nil))
-		if err != nil {
-			return nil, err
-		}
-		ranks = len(trace.Ranks)
+		ranks = titrace.Ranks(text, partReader(cfg, scope+".file", nil))
 	}
 	if ranks == 0 {
 		return cfg, nil // Build says what is wrong with the file

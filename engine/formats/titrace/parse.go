@@ -33,10 +33,7 @@ func Parse(file, text string, read func(name string) (string, error)) (*Trace, e
 	if Detect(text) {
 		return parseOne(file, text)
 	}
-	var index []line
-	for l := range lines(file, text) {
-		index = append(index, *l)
-	}
+	index := readIndex(text)
 	switch {
 	case len(index) == 0:
 		return nil, diag.Errorf(diag.Position{File: file}, "the file is empty")
@@ -45,8 +42,7 @@ func Parse(file, text string, read func(name string) (string, error)) (*Trace, e
 	}
 	p := newParser(len(index))
 	for r, l := range index {
-		name := strings.Trim(l.text, " \t\"")
-		text, err := read(name)
+		text, err := read(l.name)
 		if err != nil {
 			d := diag.From(err)
 			d.Position = diag.Position{File: file, Line: l.number, Column: 1}
@@ -56,9 +52,9 @@ func Parse(file, text string, read func(name string) (string, error)) (*Trace, e
 			return nil, d
 		}
 		if len(index) == 1 {
-			return parseOne(name, text)
+			return parseOne(l.name, text)
 		}
-		if err := p.parse(name, text, program.Rank(r)); err != nil {
+		if err := p.parse(l.name, text, program.Rank(r)); err != nil {
 			return nil, err
 		}
 	}
@@ -74,15 +70,20 @@ func Detect(text string) bool {
 	return false
 }
 
-// parseOne reads a file that holds all ranks. It counts them first, since some lines have a field for each.
-func parseOne(file, text string) (*Trace, error) {
-	ranks := 1
-	err := eachLine(file, text, func(l *line) {
+func countRanks(file, text string) (ranks int, err error) {
+	ranks = 1
+	err = eachLine(file, text, func(l *line) {
 		ranks = max(ranks, int(l.integer("a rank"))+1)
 		if ranks > maxRanks {
 			l.failf("this rank is above the limit of %d ranks", maxRanks)
 		}
 	})
+	return ranks, err
+}
+
+// parseOne reads a file that holds all ranks. It counts them first, since some lines have a field for each.
+func parseOne(file, text string) (*Trace, error) {
+	ranks, err := countRanks(file, text)
 	if err != nil {
 		return nil, err
 	}
@@ -173,8 +174,9 @@ func (p *parser) message(r program.Rank, l *line, sends, blocks bool) {
 		kind, key = Irecv, request{r, max(peer, program.AnySource), r, t}
 	}
 	var count units.Bytes
-	if before := *l; sends || !strings.HasPrefix(l.word(), "-") { // a receive may leave its size unknown
-		*l = before
+	if !sends && l.more() && l.text[l.end] == '-' { // a receive may leave its size unknown
+		l.word()
+	} else {
 		count = l.count()
 	}
 	switch posted := p.post(r, l, kind, peer, t, count*l.typeSize(p.defaultType)); {

@@ -16,9 +16,18 @@ const (
 	rank1 = "1 init\n1 sendRecv 4 0 1000 0 0 6\n1 allreduce 4 50 1\n1 alltoallv 7 3 4 6 2 4 0 0\n"
 )
 
-func parse(text string) (*Trace, error) {
-	files := input.Files{"a": rank0, "b": rank1, "all": rank0 + rank1}
-	return Parse("t", text, func(name string) (string, error) { return input.Read(files, name) })
+func read(name string) (string, error) {
+	return input.Read(input.Files{"a": rank0, "b": rank1, "all": rank0 + rank1}, name)
+}
+
+func parse(text string) (*Trace, error) { return Parse("t", text, read) }
+
+func TestRanksAreCountedOnlyInWhatMayBeATrace(t *testing.T) {
+	for text, want := range map[string]int{rank0 + rank1: 2, "a\nb": 2, "# index\nall": 2, "a": 1, "": 0, "some\nother\ntext": 0, "1000000 init": 0} {
+		if got := Ranks(text, read); got != want {
+			t.Errorf("%q has %d ranks, want %d", text, got, want)
+		}
+	}
 }
 
 func TestEveryFormReadsAlike(t *testing.T) {
@@ -71,8 +80,12 @@ func FuzzParse(f *testing.F) {
 	f.Add("a\nb\n")
 	f.Add("0 scatterv 1 1 0 0 0\n0 reducescatter 4 0\n0 recv 0 0 -1\n0 waitall 1")
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := parse(text); err != nil && !errors.As(err, new(*diag.Diagnostic)) {
+		trace, err := parse(text)
+		if err != nil && !errors.As(err, new(*diag.Diagnostic)) {
 			t.Fatalf("not a diagnostic: %v", err)
+		}
+		if err == nil && Ranks(text, read) != len(trace.Ranks) {
+			t.Fatalf("counted %d ranks of %d", Ranks(text, read), len(trace.Ranks))
 		}
 	})
 }
