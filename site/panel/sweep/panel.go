@@ -82,9 +82,10 @@ func (c *Panel) start() {
 	job.PlanSweep.Into(&c.plan, c.App.Jobs, job.With[[]string]{Source: source, Value: c.axes()})
 }
 
-// spread runs the points that are not done. Large sweeps go out in parts of several points, to keep the jobs few.
+// spread runs the points that are not done. Large sweeps go out in parts of several points, to keep the jobs few:
+// each costs a message and a render, which is more than a small run.
 func (c *Panel) spread(source job.Source, s *sweep.Sweep) {
-	const mostJobs = 1000
+	const mostJobs = 200
 	if c.table == nil || c.table.ID != s.ID {
 		c.table, c.drawn = s.NewTable(), -1
 	}
