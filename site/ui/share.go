@@ -25,6 +25,7 @@ type Share struct {
 	pasted  string
 	copied  map[string]bool // by the id of a field: whether copying it worked
 
+	whole, embedded               string // fragments, which are kept since packing large files is slow
 	link, snippet, still, warning string
 	files                         map[string]string
 	err                           error
@@ -43,7 +44,10 @@ func (c *Share) show() {
 	if c.parts == nil {
 		c.parts = map[string]bool{"algorithm": true, "size": true, "radix": true, c.tabs.current().ID: true}
 	}
-	c.still, c.choices = c.tabs.still(), c.offeredParts()
+	c.still, c.choices, c.files = c.tabs.still(), c.offeredParts(), c.app.Shared().Files
+	if c.whole, c.err = c.app.Fragment(c.app.Views()); c.err == nil {
+		c.packEmbed()
+	}
 	c.update()
 }
 
@@ -55,25 +59,23 @@ func (c *Share) setBase(base string) {
 
 func (c *Share) toggle(part string) {
 	c.parts[part] = !c.parts[part]
+	c.packEmbed()
 	c.update()
+}
+
+func (c *Share) packEmbed() {
+	view := c.app.Views()
+	delete(view, app.EditorKey)
+	view[app.EmbedKey] = strings.Join(c.chosenParts(), ",")
+	c.embedded, c.err = c.app.Fragment(view)
 }
 
 func (c *Share) update() {
 	here, _ := c.app.Host.Window.Address()
 	var base string
 	base, c.warning = linkBase(c.base, here)
-	c.copied, c.files = map[string]bool{}, c.app.Shared().Files
-
-	view := c.app.Views()
-	var whole, embedded string
-	if whole, c.err = c.app.Fragment(view); c.err != nil {
-		return
-	}
-	delete(view, app.EditorKey)
-	view[app.EmbedKey] = strings.Join(c.chosenParts(), ",")
-	embedded, c.err = c.app.Fragment(view)
-	c.link = base + "#" + whole
-	c.snippet = snippet(base+"#"+embedded, c.link, c.still, "Toruscope: "+c.app.Title())
+	c.copied, c.link = map[string]bool{}, base+"#"+c.whole
+	c.snippet = snippet(base+"#"+c.embedded, c.link, c.still, "Toruscope: "+c.app.Title())
 }
 
 // chosenParts is never empty, since the time always shows.
