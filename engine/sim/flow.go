@@ -41,7 +41,7 @@ func (s *sim) useFlow() {
 
 // flowLoop runs the network until it is idle.
 func (s *sim) flowLoop(ctx context.Context) error {
-	f := s.fluid
+	f, express := s.fluid, s.flowAllowsExpress()
 	for poll := int64(0); s.err == nil; {
 		switch s.now = f.Next(); {
 		case s.now == flow.Never:
@@ -58,6 +58,8 @@ func (s *sim) flowLoop(ctx context.Context) error {
 		for i := range arrivals {
 			if a := &arrivals[i]; a.ID < 0 {
 				s.proceed(int32(a.ID))
+			} else if express {
+				s.landExpress(a)
 			} else {
 				s.land(a)
 			}
