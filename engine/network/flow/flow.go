@@ -180,12 +180,10 @@ func (n *Network) begin(i int32, f *flow) {
 func (n *Network) admit() {
 	for _, i := range n.begun {
 		f := &n.flows.Items[i]
-		if n.met != 0 {
-			if crowd := n.crowd(f); crowd > 1 {
-				n.fresh = append(n.fresh, i)
-				n.changed(n.now, float64(f.drain)*float64(crowd))
-				continue
-			}
+		if n.met != 0 && n.shares(f) {
+			n.fresh = append(n.fresh, i)
+			n.changed(n.now, n.life(f))
+			continue
 		}
 		f.rate = f.ceiling
 		f.due = min(n.now+f.drain, tooLate)
@@ -193,6 +191,14 @@ func (n *Network) admit() {
 		n.events.push(int64(f.due), i)
 	}
 	n.begun, n.met = n.begun[:0], 0
+}
+
+// life guesses how long a new flow will last. Only a pacer in debt asks, so the others are spared the search.
+func (n *Network) life(f *flow) float64 {
+	if n.credit >= 0 {
+		return 0
+	}
+	return float64(f.drain) * float64(n.crowd(f))
 }
 
 // leave takes a finished flow off its resources, and notes those whose other flows may now speed up.
@@ -223,7 +229,9 @@ func (n *Network) leave(f *flow) {
 
 func (n *Network) finish(i int32, f *flow) {
 	drain := min(f.drain, n.now-f.began) // they can differ by a rounding
-	n.arrived = append(n.arrived, Arrival{f.id, f.hops, f.limit, drain, n.now - f.began - drain})
+	n.arrived = pool.Extend(n.arrived, 1)
+	a := &n.arrived[len(n.arrived)-1] // filled in place, since wasm copies a struct by a call
+	a.ID, a.Hops, a.Limit, a.Drain, a.Contention = f.id, f.hops, f.limit, drain, n.now-f.began-drain
 	f.queued, f.draining = Never, false
 	n.pending--
 	if parked := &n.parked[f.from]; *parked == 0 && f.id >= 0 {

@@ -148,6 +148,16 @@ func (p *plant) widen(r *resource) {
 	copy(p.members[r.first:], p.members[old:old+r.count])
 }
 
+// shares reports whether another flow is on any resource of f.
+func (p *plant) shares(f *flow) bool {
+	for _, u := range p.uses[f.first : f.first+f.length] {
+		if p.resources[u.resource].count > 1 {
+			return true
+		}
+	}
+	return false
+}
+
 // crowd returns the most flows on any one resource of f.
 func (p *plant) crowd(f *flow) int32 {
 	most := int32(0)

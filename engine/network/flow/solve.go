@@ -110,8 +110,9 @@ func (n *Network) release(i int32, f *flow) {
 	if f.mark != n.rising {
 		n.raise(i, f)
 	}
+	resources, gauges, mark := n.resources, n.gauges, n.rising
 	for _, u := range n.uses[f.first : f.first+f.length] {
-		if n.resources[u.resource].count > 1 && n.gauges[u.resource].mark != n.rising {
+		if gauges[u.resource].mark != mark && resources[u.resource].count > 1 {
 			n.open(u.resource)
 		}
 	}
@@ -175,8 +176,9 @@ func (n *Network) fill(index int32) {
 		return
 	}
 	r := &n.resources[index]
+	flows, mark := n.flows.Items, n.rising
 	for _, m := range n.members[r.first : r.first+r.count] {
-		if f := &n.flows.Items[m.flow]; f.mark == n.rising {
+		if f := &flows[m.flow]; f.mark == mark {
 			n.stop(m.flow, f, share, index)
 		}
 	}
