@@ -108,13 +108,5 @@ func tabulate(n int, total units.Bytes, offset func(i int) units.Bytes) Cut {
 	return Cut{n: n, total: total, offsets: offsets}
 }
 
-// Wrap returns i mod n for -n <= i < 2n. It avoids a division on the path of every message.
-func Wrap(i, n int) int {
-	if i < 0 {
-		return i + n
-	}
-	if i >= n {
-		return i - n
-	}
-	return i
-}
+// Wrap returns i mod n for -n <= i < 2n. Being on the path of every message, it neither divides nor branches.
+func Wrap(i, n int) int { return i + n&(i>>63) - n&((n-1-i)>>63) }

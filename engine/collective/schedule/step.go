@@ -57,16 +57,16 @@ func (s *Step) post(kind program.Kind, peer int, data Span) {
 // Sendrecv is Send and then Recv. Being the whole of most steps, it makes one call where they make two.
 func (s *Step) Sendrecv(to int, sent Span, from int, received Span) {
 	out, p := s.out, s.phase
-	if s.listing || len(out.Ops) != 0 || cap(out.Ops) < 2 {
+	if s.listing || len(out.Ops) != 0 || cap(out.Ops) < 2 || p.team.ranks != nil {
 		s.Send(to, sent)
 		s.Recv(from, received)
 		return
 	}
 	out.Ops = out.Ops[:2]
 	send, recv := &out.Ops[0], &out.Ops[1]
-	send.Bytes, send.Peer, send.Tag = sent.Len, program.Rank(p.team.rank(to, s.base)), s.Tag
+	send.Bytes, send.Peer, send.Tag = sent.Len, program.Rank(p.team.seat(to)), s.Tag
 	send.ID, send.Kind, send.Protocol = 0, program.Send, p.protocol
-	recv.Bytes, recv.Peer, recv.Tag = received.Len, program.Rank(p.team.rank(from, s.base)), s.Tag
+	recv.Bytes, recv.Peer, recv.Tag = received.Len, program.Rank(p.team.seat(from)), s.Tag
 	recv.ID, recv.Kind, recv.Protocol = 0, program.Recv, p.protocol
 }
 

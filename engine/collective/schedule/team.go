@@ -32,15 +32,15 @@ func (t *team) find(rank int) (member, base int) {
 
 // rank is the inverse of find.
 func (t *team) rank(member, base int) int {
-	member += t.turn
-	if member >= t.size {
-		member -= t.size
-	}
+	member = t.seat(member)
 	if t.ranks != nil {
 		return int(t.ranks[base+member])
 	}
 	return member
 }
+
+// seat returns a member's place in its group.
+func (t *team) seat(member int) int { return member + t.turn - t.size&((t.size-1-member-t.turn)>>63) }
 
 func (t *team) groups() int { return max(len(t.ranks)/t.size, 1) }
 
