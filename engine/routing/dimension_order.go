@@ -1,6 +1,10 @@
 package routing
 
-import "github.com/toruscope/toruscope/engine/topology"
+import (
+	"slices"
+
+	"github.com/toruscope/toruscope/engine/topology"
+)
 
 // DimensionOrder routes an intact grid: dimension 0 first, the shorter way round, and up on a tie.
 // A packet enters each dimension on lane 0 and takes lane 1 from the wrap-around link on.
@@ -94,17 +98,12 @@ func (a *axis) walk(hops []Hop, link, ports topology.Link, x, y int32) []Hop {
 	if left < 0 {
 		left, step, toEdge, link = -left, -step, x, link+1
 	}
-	for range min(left, toEdge) {
-		hops, link = append(hops, Hop{link, 0}), link+step
-	}
-	if left <= toEdge {
-		return hops
-	}
 	// The link at the edge wraps round, to a place one whole ring back from where it would lead.
-	hops, link = append(hops, Hop{link, 1}), link-topology.Link(a.size)*step
-	for range left - toEdge - 1 {
-		link += step
-		hops = append(hops, Hop{link, 1})
+	first, turn := len(hops), topology.Link(a.size)*step
+	hops = slices.Grow(hops, int(left))[:first+int(left)]
+	for i := range hops[first:] {
+		beyond := topology.Link(toEdge-int32(i)) >> 31
+		hops[first+i], link = Hop{link - turn&beyond, Lane(uint32(toEdge-1-int32(i)) >> 31)}, link+step
 	}
 	return hops
 }
