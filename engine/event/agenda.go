@@ -1,131 +1,80 @@
 package event
 
-import "slices"
+// shortList is how many events an agenda keeps in order by insertion. A power of two, and at most 1<<kindBits.
+const shortList = 16
 
-// agenda is what is left to run at one site.
+// agenda is what is left to run in this window at the site being run.
 type agenda struct {
-	gathered []int32 // indexes into the store, last first
-	added    heap    // by events of this window
-	popped   int32   // the one of those that is being run, or 0
-
-	cursor, end int32 // the chunk of the next batch, and the end of the last
-
-	siteMask Site
-	planned  int64   // counts windows, in units of 2^32
-	latest   []int64 // by site: planned, plus the index of its last event
+	left int // events in all
+	// marks[:listed] are the short list, last first. The others name the slots that are free.
+	listed int
+	marks  [shortList]mark
+	slots  [shortList]Event
+	excess heap // what did not fit the list
 }
 
-// Run runs the present window. A hot caller may write this loop out, so that an event that is
-// alone at its site, as most are, costs no call.
-func (q *Queue) Run(run func(*Event)) {
-	for batch := q.Batch(); len(batch) > 0; batch = q.Batch() {
-		for i := range batch {
-			if e := &batch[i]; e.Alone() {
-				run(e)
-			} else {
-				q.Gather(e)
-			}
-			for q.More() {
-				run(q.Next())
-			}
-		}
+// mark is, from the top, the low half of an event's time, its channel's place, and its slot.
+// A window is aligned and at most 2^32 ticks wide, so marks that differ above the slot are in their events' order.
+type mark uint64
+
+const slotMask = shortList - 1
+
+func markOf(key Key) mark { return mark(key.At)<<32 | mark(key.Channel.Place()) }
+
+func newAgenda() agenda {
+	a := agenda{excess: newHeap()}
+	for i := range a.marks {
+		a.marks[i] = mark(i)
 	}
+	return a
 }
 
-// Batch returns the next few events of the window, or none at its end.
-func (q *Queue) Batch() []Event {
-	chunk := q.cursor
-	if chunk == 0 {
-		return nil
+// More says whether Next has an event.
+func (a *agenda) More() bool { return a.left != 0 }
+
+// Next returns the next event of the site being run. It is good until another is added.
+func (a *agenda) Next() *Event {
+	if a.left != a.listed {
+		return a.nextOfMany()
 	}
-	q.cursor = q.nextChunk[chunk]
-	if q.cursor == 0 {
-		return q.store[chunk*chunkSize : q.end]
-	}
-	return q.store[chunk*chunkSize:][:chunkSize]
+	a.left--
+	a.listed--
+	return &a.slots[a.marks[a.listed&slotMask]&slotMask]
 }
 
-// Alone says whether e is the only event of its site in the window.
-func (e *Event) Alone() bool { return e.link == 0 }
-
-// Stirred says whether the event just run may have added another to this window.
-func (q *Queue) Stirred() bool { return len(q.loose) != 0 }
-
-// More says whether Next has an event. It may sort out new events, so their creator must have filled them in.
-func (q *Queue) More() bool {
-	return len(q.gathered)|len(q.added) != 0 || len(q.loose) != 0 && q.sortLoose()
+func (a *agenda) nextOfMany() *Event {
+	a.left--
+	if e := &a.slots[a.marks[(a.listed-1)&slotMask]&slotMask]; a.listed > 0 && e.before(a.excess.first()) {
+		a.listed--
+		return e
+	}
+	return a.excess.pop()
 }
 
-// Next returns the next event of the site being run. It is good until the next call.
-func (q *Queue) Next() *Event {
-	if len(q.loose) != 0 {
-		q.sortLoose()
-	}
-	if n := len(q.gathered) - 1; n >= 0 {
-		if e := &q.store[q.gathered[n]]; len(q.added) == 0 || e.before(&q.store[q.added[0]]) {
-			q.gathered = q.gathered[:n]
-			return e
-		}
-	}
-	if q.popped != 0 {
-		q.single = append(q.single, q.popped)
-	}
-	q.popped = q.added.pop(q.store)
-	return &q.store[q.popped]
-}
-
-// plan links the events of a bucket that share a site, and returns how many it has.
-// The last of a site's events holds the index of the one before it; each earlier one, the complement of that.
-func (q *Queue) plan(b bucket) (events int) {
-	q.planned += 1 << 32
-	q.cursor, q.end = b.first, b.end
-	for q.cursor != 0 {
-		first := q.planned + int64(q.cursor)*chunkSize
-		batch := q.Batch()
-		q.link(batch, first)
-		events += len(batch)
-	}
-	q.cursor = b.first
-	return events
-}
-
-func (q *Queue) link(batch []Event, number int64) {
-	latest, store, mask, planned := q.latest, q.store, q.siteMask, q.planned
-	for i := range batch {
-		e := &batch[i]
-		last := &latest[e.Site&mask]
-		// With no earlier event this is 0, a slot that is never used.
-		earlier := int32(max(*last-planned, 0))
-		*last, e.link, store[earlier].link = number+int64(i), earlier, ^store[earlier].link
-	}
-}
-
-// Gather puts the events of e's site on the agenda, in order, if e is the last of them in the batches.
-func (q *Queue) Gather(e *Event) {
-	if e.link < 0 {
+func (a *agenda) insert(key Key, site Site, payload Payload) {
+	i := a.listed
+	a.left++
+	if i == shortList {
+		a.excess.push(key, site, payload)
 		return
 	}
-	store, events := q.store, q.gathered[:0]
-	events = append(events, int32(q.latest[e.Site&q.siteMask]))
-	for i := e.link; i != 0; i = ^store[i].link {
-		events = append(events, i)
-	}
-	q.gathered = events
-	if len(events) > 12 {
-		slices.SortFunc(events, func(i, j int32) int {
-			if store[j].before(&store[i]) {
-				return -1
-			}
-			return 1
-		})
-		return
-	}
-	// By insertion, which spares the library's call per comparison on the many runs of two or three.
-	for n := 1; n < len(events); n++ {
-		event, i := events[n], n
-		for ; i > 0 && store[events[i-1]].before(&store[event]); i-- {
-			events[i] = events[i-1]
+	a.listed++
+	slot := a.marks[i&slotMask] & slotMask
+	e, added := &a.slots[slot], markOf(key)|slot
+	e.Key, e.Site, e.Payload = key, site, payload
+	for ; i > 0; i-- {
+		later := a.marks[(i-1)&slotMask]
+		if later > added|slotMask || later^added <= slotMask && e.before(&a.slots[later&slotMask]) {
+			break
 		}
-		events[i] = event
+		a.marks[i&slotMask] = later
 	}
+	a.marks[i&slotMask] = added
+}
+
+// WouldBeNext says whether an event with this key, if added now, would surely be the next to run at the present site.
+// A handler that has nothing else left to do may then run it without the queue.
+func (q *Queue) WouldBeNext(key Key) bool {
+	return int64(key.At)>>(q.shift&63) == q.window &&
+		(q.left == 0 || q.left == q.listed && q.marks[(q.listed-1)&slotMask] > markOf(key)|slotMask)
 }

@@ -31,6 +31,9 @@ const (
 	kindBits   = 4
 	classShift = 29
 
+	// Kinds bounds the values of a Kind.
+	Kinds = 1 << kindBits
+
 	// MaxIndex bounds the links, and twice the NIC ports, that channels can tell apart.
 	MaxIndex = 1<<(classShift-kindBits) - 1
 )

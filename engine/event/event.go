@@ -10,25 +10,34 @@ import "github.com/toruscope/toruscope/engine/units"
 type Site int32
 
 // Event is something that will happen at a site. It holds no pointers, and a packet travels inside it.
+// Its parts are small enough to be passed in registers.
 type Event struct {
+	Key
+	Payload
+	Site Site
+	link int32 // see Queue.plan
+}
+
+// Key is an event's place in the order.
+type Key struct {
 	At units.Time
 	// Born is when the event would have been created by an engine that took no short cuts.
 	// It is set where a short cut creates events out of that order.
 	Born    units.Time
 	Channel Channel
 	Seq     uint32 // order of creation; it may wrap around
-	Site    Site
-	link    int32 // see Queue.plan
-
-	// The rest belongs to the handler of the channel's kind.
-	Ref     int32
-	Size    int32
-	Spacing units.Time
 }
 
-// SentFrom gives a LogPArrival the time and the channel of the event that sent it, which order simultaneous ones.
-// Such an event has no Size, and the channel is kept in its place so that an event fills 48 bytes.
-func (e *Event) SentFrom(at units.Time, origin Channel) { e.Born, e.Size = at, int32(origin) }
+// Payload belongs to the handler of the channel's kind.
+type Payload struct {
+	Spacing units.Time
+	Ref     int32
+	Size    int32
+}
+
+// SentFrom returns the payload of a LogPArrival. Of those that are born together, the channel of the event that
+// sent them decides the order. Such an event has no Size, and the channel takes its place so that an event fills 48 bytes.
+func SentFrom(origin Channel, ref int32) Payload { return Payload{Ref: ref, Size: int32(origin)} }
 
 func (e *Event) before(f *Event) bool {
 	switch {

@@ -8,14 +8,14 @@ import (
 )
 
 const (
-	ringSize  = 1 << 13 // windows ahead that have a bucket; later events wait in a heap
-	chunkSize = 32      // events that a bucket takes from the store at a time
+	ringSize  = 1 << 13   // windows ahead that have a bucket; later events wait in a heap
+	chunkSize = BatchSize // events that a bucket takes from the store at a time
 
 	// A lookahead under 2^minShift ticks (0.1 ns) makes windows too narrow to pay. The whole
 	// machine is then one site, whose windows may have any width.
 	minShift     = 20
 	oneSiteShift = 26
-	maxShift     = 36
+	maxShift     = 32 // see mark
 )
 
 // Queue yields events one window of time after another.
@@ -37,13 +37,9 @@ type Queue struct {
 	nextChunk []int32
 	spare     []int32 // free chunks
 	running   int32   // the first chunk of the window being run
+	overflow  bool
 
-	// loose holds new events that belong in no bucket. They are sorted out once their creator has filled them in.
-	loose []int32
-	// single holds the free slots of chunks that were split up for such events.
-	single   []int32
-	overflow bool
-
+	batches
 	agenda
 }
 
@@ -53,12 +49,15 @@ type bucket struct{ first, end int32 }
 // NewQueue returns a queue for the given number of sites, with room for about pending events.
 // An event must be at least lookahead later than the event that adds it, unless both are at one site.
 func NewQueue(sites int, lookahead units.Time, pending int) *Queue {
-	q := &Queue{window: -1, store: make([]Event, chunkSize, pending+64*chunkSize), nextChunk: []int32{0}}
-	q.shift, q.siteMask = uint(min(bits.Len64(uint64(lookahead))-1, maxShift)), -1
-	if lookahead < 1<<minShift {
-		q.shift, q.siteMask, sites = oneSiteShift, 0, 1
+	q := &Queue{
+		window: -1, shift: uint(min(bits.Len64(uint64(lookahead))-1, maxShift)),
+		store: make([]Event, chunkSize, pending+64*chunkSize), nextChunk: []int32{0},
+		far: newHeap(), agenda: newAgenda(),
 	}
-	q.latest = make([]int64, sites)
+	if lookahead < 1<<minShift {
+		q.shift, sites = oneSiteShift, 1
+	}
+	q.latest = make([]int64, 1<<bits.Len(uint(sites-1)))
 	return q
 }
 
@@ -68,44 +67,43 @@ func (q *Queue) Start() units.Time { return q.start }
 // Overflowed says whether an event was added past units.MaxTime.
 func (q *Queue) Overflowed() bool { return q.overflow }
 
-// Stamp returns the next number in the order of creation.
-func (q *Queue) Stamp() uint32 {
+// Key returns the key of a new event, which is the last so far in the order of creation.
+func (q *Queue) Key(at, born units.Time, channel Channel) Key {
 	q.seq++
-	return q.seq
+	return Key{at, born, channel, q.seq}
 }
 
-// Add schedules an event. The caller may fill in its other fields until the next call on q.
-func (q *Queue) Add(at units.Time, channel Channel, site Site, ref int32) *Event {
+// Add schedules an event.
+func (q *Queue) Add(key Key, site Site, payload Payload) {
+	window := int64(key.At) >> (q.shift & 63)
+	switch {
+	case window == q.window:
+		q.insert(key, site, payload)
+	case q.HasRoom(key.At):
+		q.Place(key, site, payload)
+	case uint64(key.At) > uint64(units.MaxTime):
+		q.overflow = true
+	case uint64(window-q.window) >= ringSize:
+		q.far.push(key, site, payload)
+	default:
+		q.extend(window)
+		q.Place(key, site, payload)
+	}
+}
+
+// HasRoom says whether an event at that time may take Place in place of Add. It is the usual case, and both inline.
+func (q *Queue) HasRoom(at units.Time) bool {
 	window := int64(at) >> (q.shift & 63)
-	b := &q.ring[window&(ringSize-1)]
-	// No free slot in the bucket, or too far ahead: as one test, which is a jump fewer in wasm.
-	if uint64(window-q.window)|uint64(int64(b.end&(chunkSize-1))-1) >= ringSize {
-		return q.fill(q.makeRoom(window), at, channel, site, ref)
-	}
+	// Within the ring, and a free slot in the bucket: as one test, which is a jump fewer in wasm.
+	return uint64(window-q.window)|uint64(int64(q.ring[window&(ringSize-1)].end&(chunkSize-1))-1) < ringSize
+}
+
+// Place is Add for an event that has room.
+func (q *Queue) Place(key Key, site Site, payload Payload) {
+	b := &q.ring[int64(key.At)>>(q.shift&63)&(ringSize-1)]
+	e := &q.store[b.end]
 	b.end++
-	return q.fill(&q.store[b.end-1], at, channel, site, ref)
-}
-
-func (q *Queue) fill(e *Event, at units.Time, channel Channel, site Site, ref int32) *Event {
-	q.seq++
-	e.At, e.Born, e.Channel, e.Seq, e.Site, e.Ref = at, 0, channel, q.seq, site, ref
-	return e
-}
-
-// makeRoom returns a slot for an event whose bucket has none free. That of the present window is empty.
-func (q *Queue) makeRoom(window int64) *Event {
-	if uint64(window-q.window-1) < ringSize-1 {
-		return q.extend(window)
-	}
-	if len(q.single) == 0 {
-		first := q.takeChunk() * chunkSize
-		for i := range int32(chunkSize) {
-			q.single = append(q.single, first+i)
-		}
-	}
-	slot := q.single[len(q.single)-1]
-	q.single, q.loose = q.single[:len(q.single)-1], append(q.loose, slot)
-	return &q.store[slot]
+	e.Key, e.Site, e.Payload = key, site, payload
 }
 
 func (q *Queue) takeChunk() int32 {
@@ -118,8 +116,8 @@ func (q *Queue) takeChunk() int32 {
 	return int32(len(q.nextChunk) - 1)
 }
 
-// extend gives a window's bucket, which is empty or full, another chunk, and returns the first slot of that.
-func (q *Queue) extend(window int64) *Event {
+// extend gives a window's bucket, which is empty or full, another chunk.
+func (q *Queue) extend(window int64) {
 	chunk := q.takeChunk()
 	i := uint64(window) % ringSize
 	b := &q.ring[i]
@@ -129,35 +127,28 @@ func (q *Queue) extend(window int64) *Event {
 	} else {
 		q.nextChunk[(b.end-1)/chunkSize] = chunk
 	}
-	b.end = chunk*chunkSize + 1
-	return &q.store[chunk*chunkSize]
+	b.end = chunk * chunkSize
 }
 
 // Advance moves to the next window that has events, and returns how many. It returns 0 at the end.
 func (q *Queue) Advance() int {
-	if len(q.loose) > 0 {
-		q.sortLoose()
-	}
 	for chunk := q.running; chunk != 0; chunk = q.nextChunk[chunk] {
 		q.spare = append(q.spare, chunk)
 	}
 	q.running = 0
 
 	window, found := q.nextFilled()
-	for len(q.far) > 0 {
-		w := int64(q.store[q.far[0]].At) >> q.shift
+	for len(q.far.entries) > 0 {
+		w := int64(q.far.entries[0].at) >> q.shift
 		if found && w > window {
 			break
 		}
 		window, found = w, true
-		b := &q.ring[w&(ringSize-1)]
-		if b.end&(chunkSize-1) == 0 {
+		if q.ring[w&(ringSize-1)].end&(chunkSize-1) == 0 {
 			q.extend(w)
-		} else {
-			b.end++
 		}
-		slot := q.far.pop(q.store)
-		q.store[b.end-1], q.single = q.store[slot], append(q.single, slot)
+		e := q.far.pop()
+		q.Place(e.Key, e.Site, e.Payload)
 	}
 	q.window, q.start = window, units.Time(window<<q.shift)
 	q.overflow = q.overflow || q.Start() > units.MaxTime
@@ -181,20 +172,4 @@ func (q *Queue) nextFilled() (window int64, found bool) {
 		}
 	}
 	return q.window, false
-}
-
-// sortLoose says whether the present window has events to add.
-func (q *Queue) sortLoose() bool {
-	for _, slot := range q.loose {
-		switch e := &q.store[slot]; {
-		case e.At < 0 || e.At > units.MaxTime:
-			q.overflow = true
-		case int64(e.At)>>q.shift > q.window:
-			q.far.push(q.store, slot)
-		default:
-			q.added.push(q.store, slot)
-		}
-	}
-	q.loose = q.loose[:0]
-	return len(q.added) != 0
 }

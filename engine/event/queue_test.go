@@ -3,6 +3,7 @@ package event
 import (
 	"math/rand/v2"
 	"slices"
+	"sort"
 	"testing"
 
 	"github.com/toruscope/toruscope/engine/units"
@@ -25,29 +26,33 @@ func spawn(ref int32, at units.Time, site Site, sites int, lookahead units.Time,
 	}
 }
 
+func (q *Queue) add(at units.Time, c Channel, s Site, ref int32) {
+	q.Add(q.Key(at, 0, c), s, Payload{Ref: ref})
+}
+
 func TestEachSiteSeesTheOrderOfOneGlobalHeap(t *testing.T) {
 	for _, lookahead := range []units.Time{0, units.Picosecond, 60 * units.Nanosecond, units.Millisecond} {
 		for _, sites := range []int{1, 3, 200} {
 			want := make(trail, sites)
-			all, store := heap{0}, []Event{{Ref: 1}}
+			all := []Event{{Payload: Payload{Ref: 1}}} // in order
 			for len(all) > 0 {
-				e := store[all.pop(store)]
-				want[e.Site] = append(want[e.Site], e.Ref)
+				e := all[0]
+				all, want[e.Site] = all[1:], append(want[e.Site], e.Ref)
 				spawn(e.Ref, e.At, e.Site, sites, lookahead, func(at units.Time, c Channel, s Site, ref int32) {
-					store = append(store, Event{At: at, Channel: c, Site: s, Ref: ref})
-					all.push(store, int32(len(store)-1))
+					added := Event{Key: Key{At: at, Channel: c}, Site: s, Payload: Payload{Ref: ref}}
+					all = slices.Insert(all, sort.Search(len(all), func(i int) bool { return added.before(&all[i]) }), added)
 				})
 			}
 
 			q := NewQueue(sites, lookahead, 0)
-			q.Add(0, 0, 0, 1)
+			q.add(0, 0, 0, 1)
 			for q.Advance() > 0 {
 				q.Run(func(e *Event) {
 					if len(want[e.Site]) == 0 || want[e.Site][0] != e.Ref {
 						t.Fatalf("lookahead %v, %d sites: event %d runs out of turn at site %d", lookahead, sites, e.Ref, e.Site)
 					}
 					want[e.Site] = want[e.Site][1:]
-					spawn(e.Ref, e.At, e.Site, sites, lookahead, func(at units.Time, c Channel, s Site, ref int32) { q.Add(at, c, s, ref) })
+					spawn(e.Ref, e.At, e.Site, sites, lookahead, q.add)
 				})
 			}
 			for site, left := range want {
@@ -63,7 +68,7 @@ func TestTiesOnOneChannelKeepTheOrderOfCreation(t *testing.T) {
 	q := NewQueue(1, units.Nanosecond, 0)
 	q.seq = 1<<32 - 20 // the count wraps on the way
 	for ref := range int32(40) {
-		q.Add(units.Microsecond, OnLink(7), 0, ref)
+		q.add(units.Microsecond, OnLink(7), 0, ref)
 	}
 	q.Advance()
 	var ran []int32
@@ -72,10 +77,37 @@ func TestTiesOnOneChannelKeepTheOrderOfCreation(t *testing.T) {
 	}
 }
 
+func TestAnEventWouldBeNextOnlyIfNoOtherCouldComeFirst(t *testing.T) {
+	q := NewQueue(2, 100*units.Nanosecond, 0)
+	q.add(10, OnLink(5), 0, 1)
+	q.add(20, OnLink(5), 0, 2)
+	q.add(15, OnLink(5), 1, 3) // another site's
+	q.Advance()
+	asked := 0
+	q.Run(func(e *Event) {
+		for key, after := range map[Key][2]bool{
+			{At: 19, Channel: OnLink(9)}:                {true, true},
+			{At: 20, Channel: OnLink(4)}:                {true, true},
+			{At: 20, Channel: OnLink(5)}:                {false, true},
+			{At: 21, Channel: OnLink(0)}:                {false, true},
+			{At: units.Microsecond, Channel: OnLink(0)}: {false, false},
+		} {
+			if e.Site == 0 {
+				if asked++; q.WouldBeNext(key) != after[e.Ref-1] {
+					t.Errorf("after event %d, %+v would be next: %t", e.Ref, key, q.WouldBeNext(key))
+				}
+			}
+		}
+	})
+	if asked != 10 {
+		t.Errorf("%d questions were asked", asked)
+	}
+}
+
 func TestTimeBeyondTheLimitStopsTheQueue(t *testing.T) {
 	for _, at := range []units.Time{units.MaxTime + units.Second, -1 << 62} {
 		q := NewQueue(1, units.Nanosecond, 0)
-		q.Add(at, 0, 0, 0)
+		q.add(at, 0, 0, 0)
 		if q.Advance() != 0 || !q.Overflowed() {
 			t.Errorf("an event at %d ticks went unnoticed", at)
 		}

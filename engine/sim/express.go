@@ -3,8 +3,6 @@ package sim
 import (
 	"github.com/toruscope/toruscope/engine/event"
 	"github.com/toruscope/toruscope/engine/program"
-	"github.com/toruscope/toruscope/engine/topology"
-	"github.com/toruscope/toruscope/engine/units"
 )
 
 // The express path is what protocol.go, rank.go and step.go come to in the commonest case: short and eager messages
@@ -22,8 +20,7 @@ func (s *sim) allowsExpress() bool {
 // arriveExpress is arrive.
 func (s *sim) arriveExpress(i messageID) {
 	m := &s.messages.Items[i]
-	r, p := &s.ranks[m.dst], &s.pairs.Items[m.pair]
-	if !m.express || !r.express || !r.idle && m.leg != Get {
+	if !m.express {
 		s.arrive(i)
 		return
 	}
@@ -31,96 +28,108 @@ func (s *sim) arriveExpress(i messageID) {
 		s.answer(m)
 		return
 	}
-	if m.leg == Data {
-		s.receiveExpress(r, m, p)
+	r, p := &s.ranks[m.dst], &s.pairs.Items[m.pair]
+	if !r.express || !r.idle {
+		s.deliver(i)
 		return
 	}
-	// An eager header, which completes nothing, so the rank stays idle.
-	if !p.admitsPlainly(m) {
-		s.deliver(r, m)
+	if m.leg == Header { // which completes nothing, so the rank stays idle
+		if m.pair != 0 && !p.isNext(m) {
+			s.deliver(i)
+			return
+		}
+		p.admitted++
+		r.catchUp(s.now)
+		m.leg = Get
+		s.postOnLogP(i, m.to, m.from, controlSize, r.clock, s.originOf(r))
 		return
 	}
-	r.catchUp(s.now)
-	m.leg = Get
-	s.postOnLogP(r, i, s.NodeOf[m.src], controlSize)
-}
 
-// receiveExpress is deliver, for data and an idle rank.
-func (s *sim) receiveExpress(r *rank, m *message, p *pair) {
-	if !r.expects(m) || r.first.id != 0 || m.mode == short && !p.admitsPlainly(m) {
-		s.deliver(r, m)
+	if !r.expects(m) || r.first.id != 0 || m.pair != 0 && m.mode == short && !p.isNext(m) {
+		s.deliver(i)
 		return
 	}
+	p.admitted += uint32(eager-m.mode) / uint32(eager-short) // unless its header was
+	p.users--
 	r.catchUp(s.now)
 	r.idle, r.first.posted = false, false
 	r.open.Recvs--
-	p.users--
 	s.received++
 	s.discard(m)
-	s.copyUnwatched(r, m.bytes)
+	if size := m.bytes &^ (wordSize - 1); size > cachedSize || uint64(r.clock-s.now) >= r.lead {
+		s.copy(r, size)
+	} else {
+		r.clock, r.ahead, r.wakeBy = r.clock+s.costs.cachedCopy(size), -1, event.Local
+	}
 	s.resumeExpress(r)
 }
 
 // resumeExpress is resume, for a rank with nothing in its inbox and nothing left to post.
 func (s *sim) resumeExpress(r *rank) {
-	for step := &s.step; !r.asleep; {
-		if r.waits() {
-			r.idle = true
-			return
-		}
-		if r.working || r.ending {
-			s.resume(r)
-			return
-		}
-		step.Reset()
-		if more := s.Program.Next(r.id, nil, step); !more || step.Any || step.Early || s.costs.charges(&step.Work) {
-			s.beginStep(r, more)
-			s.postAndResume(r, step.Ops)
-			return
-		}
-		r.allowed, r.spare = step.Open, step.Spare
-		// Most steps are a send and then a receive.
-		ops := step.Ops
-		if len(ops) != 2 || ops[0].Kind != program.Send || !s.sendExpress(r, &ops[0]) {
-			s.postAndResume(r, ops)
-			return
-		}
-		if ops[1].Kind != program.Recv || !r.postFirst(&ops[1]) {
-			s.postAndResume(r, ops[1:])
-			return
-		}
+	if r.asleep {
+		return
 	}
+	if r.waits() || r.working || r.ending {
+		s.resume(r)
+		return
+	}
+	step := &s.step
+	step.Reset()
+	more := s.Program.Next(r.id, nil, step)
+	r.allowed, r.spare = step.Open, step.Spare
+	if !more || step.Any || step.Early || s.costs.charges(&step.Work) {
+		s.beginStep(r, more)
+		s.postAndResume(r, step.Ops)
+		return
+	}
+	// Most steps are a send and then a receive.
+	ops := step.Ops
+	if len(ops) != 2 || ops[0].Kind != program.Send || !s.sendExpress(r, &ops[0]) {
+		s.postAndResume(r, ops)
+		return
+	}
+	if ops[1].Kind != program.Recv || !r.mayPostFirst(&ops[1]) {
+		s.postAndResume(r, ops[1:])
+		return
+	}
+	r.postFirst(&ops[1])
+	if !r.waits() {
+		s.resume(r)
+		return
+	}
+	r.idle = true
 }
 
 func (s *sim) postAndResume(r *rank, ops []program.Op) {
-	s.postShared(r, ops)
+	s.postStep(r, ops)
 	s.resume(r)
 }
 
-// sendExpress is send, if it returns true.
+// sendExpress is send, if it returns true. The rank stays awake.
 func (s *sim) sendExpress(r *rank, op *program.Op) bool {
-	to, isShort := s.NodeOf[op.Peer], op.Bytes <= r.mpi.MaxShort
-	if op.Protocol != program.MPI || op.ID != 0 || op.Bytes > min(r.mpi.MaxEager, s.costs.largest) || to == r.node || s.crowded() {
+	to, size := s.NodeOf[op.Peer], op.Bytes
+	if op.Protocol != program.MPI || op.ID != 0 || size > r.mpi.MaxEager || size > s.costs.largest || to == r.node || s.crowded() {
 		return false
 	}
-	mode, leg, size := eager, Header, controlSize
-	if isShort {
-		if op.Bytes > cachedSize || uint64(r.clock-s.now) >= r.lead {
+	mode, leg := short, Data
+	if size > r.mpi.MaxShort {
+		mode, leg, size = eager, Header, controlSize
+	} else {
+		if size > cachedSize || uint64(r.clock-s.now) >= r.lead {
 			return false
 		}
-		mode, leg, size = short, Data, op.Bytes
-		r.clock, r.ahead, r.wakeBy = r.clock+s.costs.cachedCopy(size), true, event.Local
+		r.clock, r.ahead, r.wakeBy = r.clock+s.costs.cachedCopy(size), -1, event.Local
 	}
-	m := s.newMessage(r, op)
-	m.mode, m.leg, m.express, m.watched = mode, leg, true, false
-	s.pairs.Items[m.pair].enrol(m)
+	m := s.newMessage(r, op, to)
+	s.turns++
+	m.mode, m.leg, m.express, m.order = mode, leg, true, s.turns
+	passed := r.clock + s.logp.Carry(size)
+	if s.enrolling || passed < r.passed {
+		s.takeTurn(m, size)
+		s.keepTurn(r, size)
+	}
+	r.passed = passed
 	s.sent.Count(op.Bytes)
-	s.postOnLogP(r, m.id, to, size)
+	s.postOnLogP(m.id, r.node, m.to, size, r.clock, s.originOf(r))
 	return true
-}
-
-// postOnLogP is dispatch, for a message of negligible size to another node.
-func (s *sim) postOnLogP(r *rank, i messageID, to topology.Node, size units.Bytes) {
-	s.onLogP.Count(size)
-	s.queue.Add(r.clock+s.logp.Cross(r.node, to, size), event.OnLogP(int32(to)), event.Site(to), i).SentFrom(r.clock, s.originOf(r))
 }

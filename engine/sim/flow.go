@@ -110,7 +110,8 @@ func (s *sim) offer(r *rank, i messageID) {
 		m.leg = Data
 	}
 	if m.mode != pulled {
-		s.complete(r, &r.open.Sends, m.send)
+		r.open.Sends--
+		s.complete(r, m.send)
 	} else if m.leg != Data {
 		return
 	}
@@ -137,7 +138,7 @@ func (s *sim) flowReceive(r *rank, peer program.Rank, i messageID) {
 // startFlow hands a message to the network. r is the rank that set it off: for a late receive, the receiver.
 func (s *sim) startFlow(r *rank, i messageID) {
 	f, m := s.fluid, &s.messages.Items[i]
-	from, to, size, at := s.NodeOf[m.src], s.NodeOf[m.dst], m.bytes+f.Envelope, s.now
+	from, to, size, at := m.from, m.to, m.bytes+f.Envelope, s.now
 	if from == to {
 		s.inNodes.Count(size)
 	} else if s.onOwn.Count(size); f.waits {
@@ -166,12 +167,13 @@ func (s *sim) land(a *flow.Arrival) {
 	receiver := &s.ranks[m.dst]
 	if m.mode == pulled {
 		sender := &s.ranks[m.src]
-		s.complete(sender, &sender.open.Sends, m.send)
+		sender.open.Sends--
+		s.complete(sender, m.send)
 		if sender != receiver && sender.open.Sends <= sender.allowed.Sends && sender.open.Recvs <= sender.allowed.Recvs {
 			s.rouse(sender, i)
 		}
 	}
-	s.deliver(receiver, m)
+	s.deliver(i)
 }
 
 // flowHandle completes the receive of a message that has landed.

@@ -51,7 +51,9 @@ func (s *sim) rouseExpress(r *rank) {
 		for k := range step.Ops {
 			if op := &step.Ops[k]; op.Kind == program.Send {
 				s.flowSendExpress(r, op)
-			} else if !r.postFirst(op) {
+			} else if r.mayPostFirst(op) {
+				r.postFirst(op)
+			} else {
 				s.receive(r, op)
 			}
 			if r.asleep { // the run has failed
@@ -65,22 +67,19 @@ func (s *sim) rouseExpress(r *rank) {
 	s.resume(r)
 }
 
-// flowSendExpress is send. A message that meets its peer's first receive needs no pair.
+// flowSendExpress is send.
 func (s *sim) flowSendExpress(r *rank, op *program.Op) {
 	if op.Protocol == program.Launch || s.fluid.isEager(op.Bytes) || op.Bytes > s.costs.largest || s.crowded() {
 		s.send(r, op)
 		return
 	}
-	i, peer := s.messages.Take(), &s.ranks[op.Peer]
-	m := &s.messages.Items[i]
-	m.id, m.bytes, m.src, m.dst, m.tag, m.send, m.mode, m.leg = i, op.Bytes, r.id, op.Peer, op.Tag, op.ID, pulled, Data
+	m, peer := s.newMessage(r, op, s.NodeOf[op.Peer]), &s.ranks[op.Peer]
+	m.mode, m.leg = pulled, Data
 	s.sent.Count(op.Bytes)
 	r.open.Sends++
-	if peer.expects(m) {
-		peer.first.posted, m.recv, m.pair = false, peer.first.id, 0
-	} else if m.pair = s.usePair(peer, r.id); !s.matchMessage(peer, m) {
+	if !peer.takeFirst(m, &s.pairs.Items[0]) && !s.matchMessage(peer, m) {
 		m.leg = Header
 		return
 	}
-	s.startFlow(r, i)
+	s.startFlow(r, m.id)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/toruscope/toruscope/engine/event"
-	"github.com/toruscope/toruscope/engine/network/pisces"
 )
 
 // pollEvery is the number of events between looks at the context and reports of progress.
@@ -39,63 +38,65 @@ func (s *sim) loop(ctx context.Context) error {
 	return s.err
 }
 
-// runWindow is event.Queue.Run, with a tighter loop for the events that are alone at their sites.
+// runWindow lets PISCES take its own out of each batch, and then is event.Queue.RunPicked.
 func (s *sim) runWindow() {
 	q := s.queue
 	for batch := q.Batch(); len(batch) > 0; batch = q.Batch() {
-		if s.warms {
-			s.pisces.Warm(batch)
+		picks := event.All(batch)
+		if s.pisces != nil {
+			picks = s.pisces.Forward(batch)
 		}
-		for len(batch) > 0 {
-			batch = s.runAlone(batch)
-			for q.More() {
-				s.run(q.Next())
+		for {
+			if q.More() {
+				s.runAgenda()
 			}
+			if picks == 0 {
+				break
+			}
+			picks = s.runAlone(batch, picks)
 		}
 	}
 }
 
-// runAlone runs events until one leaves more to do at its site, and returns those after it.
-func (s *sim) runAlone(batch []event.Event) []event.Event {
-	for i := range batch {
-		e := &batch[i]
+// runAlone runs the picked events until one leaves more to do at its site, and returns those after it.
+//
+//go:noinline
+func (s *sim) runAlone(batch []event.Event, picks event.Picks) event.Picks {
+	for picks != 0 {
+		e := &batch[picks.First()]
+		picks = picks.Rest()
 		if !e.Alone() {
+			if !e.Last() {
+				continue
+			}
 			s.queue.Gather(e)
-			return batch[i+1:]
+			return picks
 		}
-		if s.straight>>(e.Channel.Kind()&31)&1 != 0 {
-			s.pisces.Forward(e, pisces.Arriving)
+		if handle := s.onPisces[e.Channel.Kind()]; handle != nil {
+			handle(s.pisces, e)
 		} else {
-			s.run(e)
+			s.now, s.channel = e.At, e.Channel
+			s.inNode[e.Channel.Kind()](s, e.Ref)
 		}
-		if s.queue.Stirred() {
-			return batch[i+1:]
+		if s.queue.More() {
+			return picks
 		}
 	}
-	return nil
+	return 0
 }
 
-func (s *sim) run(e *event.Event) {
-	s.now, s.channel = e.At, e.Channel
-	if s.arrivals>>(e.Channel.Kind()&31)&1 == 0 {
-		s.runOther(e)
-		return
-	}
-	s.arriveExpress(e.Ref)
-}
-
-func (s *sim) runOther(e *event.Event) {
-	switch kind := e.Channel.Kind(); {
-	case kind == event.LogPArrival:
-		if !s.queuesAtNIC(e.Ref) {
-			s.arriveExpress(e.Ref)
+// runAgenda runs what is left at the present site.
+//
+//go:noinline
+func (s *sim) runAgenda() {
+	for s.queue.More() {
+		e := s.queue.Next()
+		if handle := s.onPisces[e.Channel.Kind()]; handle != nil {
+			handle(s.pisces, e)
+		} else {
+			s.now, s.channel = e.At, e.Channel
+			s.inNode[e.Channel.Kind()](s, e.Ref)
 		}
-	case kind < event.NIC:
-		s.pisces.Handle(e)
-	case kind == event.Memory:
-		s.endPiece(e.Ref)
-	default:
-		s.proceed(e.Ref)
 	}
 }
 

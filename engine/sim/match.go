@@ -9,9 +9,12 @@ import (
 type matcher struct {
 	pairs   pool.Pool[pair]
 	waiting uint32 // counts all that ever waited for a match
+
+	turns     uint32 // counts all that are handled in order
+	enrolling bool   // see order.go
 }
 
-// pairID is an index into matcher.pairs.
+// pairID is an index into matcher.pairs. Pair 0 stands for none, and its counts mean nothing.
 type pairID = int32
 
 // pair is what is outstanding from one rank to another. A receiver reuses a pair that has
@@ -19,7 +22,7 @@ type pairID = int32
 type pair struct {
 	src   program.Rank
 	next  pairID
-	users int32 // messages not yet matched, and posted receives
+	users int32 // messages that have it and are not yet matched, and posted receives
 
 	sent, admitted uint32 // messages that are handled in order
 	early          list   // those that overtook one, in order
@@ -45,7 +48,7 @@ type mailbox struct {
 // maxChain is how many pairs a search may pass before the receiver's table grows.
 const maxChain = 6
 
-func newMatcher(ranks int) matcher { return matcher{pairs: pool.New[pair](ranks + ranks/2)} }
+func newMatcher() matcher { return matcher{pairs: pool.New[pair](64)} }
 
 // chainOf returns the head of the list in which r keeps its pair with src.
 func (r *rank) chainOf(src program.Rank) *pairID {
@@ -104,48 +107,6 @@ func (m *matcher) spread(r *rank) {
 	}
 }
 
-// enrol gives a message its place among those that are handled in order.
-func (p *pair) enrol(m *message) {
-	m.order = p.sent
-	p.sent++
-}
-
-// admitsPlainly is admit for the usual case, in which nothing has overtaken anything. It inlines.
-func (p *pair) admitsPlainly(m *message) bool {
-	if m.order != p.admitted || p.early.first != 0 {
-		return false
-	}
-	p.admitted++
-	return true
-}
-
-// admit says whether a message is the next of its pair to be handled. If not, it is held until it is.
-func (s *sim) admit(r *rank, m *message, p *pair) bool {
-	all := s.messages.Items
-	if m.order != p.admitted {
-		p.hold(all, m.id)
-		return false
-	}
-	p.admitted++
-	if next := p.early.first; next != 0 && all[next].order == p.admitted {
-		r.released = p.early.pop(all)
-	}
-	return true
-}
-
-func (p *pair) hold(all []message, i messageID) {
-	precedes := func(j messageID) bool { return int32(all[i].order-all[j].order) < 0 }
-	if p.early.first == 0 || !precedes(p.early.last) {
-		p.early.push(all, i)
-		return
-	}
-	link := &p.early.first
-	for !precedes(*link) {
-		link = &all[*link].next
-	}
-	all[i].next, *link = *link, i
-}
-
 // expects says whether m fits the rank's first receive.
 func (b *mailbox) expects(m *message) bool {
 	return b.first.posted && b.first.src == m.src && b.first.tag == m.tag
@@ -163,10 +124,13 @@ func (b *mailbox) takeFirst(m *message, p *pair) bool {
 
 // matchMessage gives message m the oldest of r's receives that fits, or else keeps it as unexpected.
 func (s *sim) matchMessage(r *rank, m *message) bool {
-	all, p := s.messages.Items, &s.pairs.Items[m.pair]
-	if r.takeFirst(m, p) {
+	if r.takeFirst(m, &s.pairs.Items[m.pair]) {
 		return true
 	}
+	if m.pair == 0 {
+		m.pair = s.usePair(r, m.src)
+	}
+	all, p := s.messages.Items, &s.pairs.Items[m.pair]
 	found := p.receives.find(all, m.tag)
 	if r.rare != nil && r.rare.wildcards.first != 0 {
 		found = found.older(all, r.rare.wildcards.find(all, m.tag))
@@ -189,14 +153,14 @@ func (s *sim) matchMessage(r *rank, m *message) bool {
 	return true
 }
 
-// postFirst posts a receive that has no wildcard as the first, if it is, and says so.
-func (r *rank) postFirst(op *program.Op) bool {
-	if r.first.posted || r.listed != 0 || op.Peer == program.AnySource || op.Tag == program.AnyTag {
-		return false
-	}
+// mayPostFirst says whether a receive would be the rank's first, and has no wildcard.
+func (r *rank) mayPostFirst(op *program.Op) bool {
+	return !r.first.posted && r.listed == 0 && op.Peer != program.AnySource && op.Tag != program.AnyTag
+}
+
+func (r *rank) postFirst(op *program.Op) {
 	r.first.posted, r.first.src, r.first.tag, r.first.id = true, op.Peer, op.Tag, op.ID
 	r.open.Recvs++
-	return true
 }
 
 // matchReceive returns the oldest unexpected message that fits a new receive. If there is none, it posts the receive and returns 0.

@@ -20,7 +20,6 @@ type memory struct {
 	piece                  units.Bytes
 	channels               int32
 
-	arbiter  arbiter.Arbiter
 	banks    []bank // by node
 	accesses pool.Pool[access]
 }
@@ -50,7 +49,7 @@ func newMemory(c config.Memory, nodes int) memory {
 	m.piece, m.channels = c.MTU, int32(c.Channels)
 	m.accesses = pool.New[access](64)
 	for i := range m.banks {
-		m.banks[i].Resource = arbiter.NewResource(config.CutThrough, m.sharedPerByte)
+		m.banks[i].Pace = arbiter.NewPace(config.CutThrough, m.sharedPerByte)
 	}
 	return m
 }
@@ -66,7 +65,7 @@ func (m *memory) enqueue(node topology.Node, now units.Time, size units.Bytes, e
 func (m *memory) pass(a *access, now units.Time) units.Time {
 	size := min(a.left, m.piece)
 	a.left -= size
-	_, end, _ := m.arbiter.Pass(&m.banks[a.node].Resource, now, int64(size), a.spacing)
+	_, end := m.banks[a.node].Pass(now, int64(size), a.spacing)
 	return end
 }
 
@@ -76,9 +75,14 @@ func (s *sim) accessFor(r *rank, size units.Bytes, extra units.Time) {
 	case m.queue:
 		s.sleepUntil(r, m.enqueue(r.node, r.clock, size, extra), event.Local)
 	case r.lead != 0:
-		end := r.clock
+		b, end := &m.banks[r.node], r.clock
+		if b.SlipHindrance(end, int64(size), extra+m.perByte)|int64(min(m.piece, units.GiB)-size) >= 0 {
+			b.Slip(end, int64(size), extra+m.perByte)
+			s.sleepUntil(r, b.SlippedTail(), event.Wake)
+			return
+		}
 		for ; size > 0; size -= m.piece {
-			_, end, _ = m.arbiter.Pass(&m.banks[r.node].Resource, end, int64(min(size, m.piece)), extra+m.perByte)
+			_, end = b.Pass(end, int64(min(size, m.piece)), extra+m.perByte)
 		}
 		s.sleepUntil(r, end, event.Wake)
 	default:
@@ -91,7 +95,7 @@ func (s *sim) accessFor(r *rank, size units.Bytes, extra units.Time) {
 func (s *sim) access(node topology.Node, size units.Bytes, extra units.Time, then int32) {
 	m := &s.memory
 	if m.queue {
-		s.queue.Add(m.enqueue(node, s.now, size, extra), event.InNode(int32(node)).For(event.Local), event.Site(node), then)
+		s.schedule(m.enqueue(node, s.now, size, extra), event.Local, node, then)
 		return
 	}
 	i := m.accesses.Take()
@@ -109,7 +113,7 @@ func (s *sim) access(node topology.Node, size units.Bytes, extra units.Time, the
 
 func (s *sim) startPiece(i int32) {
 	a := &s.memory.accesses.Items[i]
-	s.queue.Add(s.memory.pass(a, s.now), event.InNode(int32(a.node)).For(event.Memory), event.Site(a.node), i)
+	s.schedule(s.memory.pass(a, s.now), event.Memory, a.node, i)
 }
 
 // endPiece handles a Memory event.
@@ -121,7 +125,9 @@ func (s *sim) endPiece(i int32) {
 		return
 	}
 	m.accesses.Put(i)
+	s.unfinished = true
 	s.proceed(a.then) // before the channel is free, as in SST/macro
+	s.unfinished = false
 	if b := &m.banks[a.node]; b.first == 0 {
 		b.busy--
 	} else {

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"github.com/toruscope/toruscope/engine/program"
+	"github.com/toruscope/toruscope/engine/topology"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
@@ -15,20 +16,21 @@ type messageID = int32
 type message struct {
 	bytes    units.Bytes
 	src, dst program.Rank
+	from, to topology.Node // theirs
 	tag      program.Tag
 	send     program.OpID
 	recv     program.OpID
 
 	id   messageID
-	pair pairID
-	// order is at first a message's place among those of its pair. Once it waits for a match, and
+	pair pairID // 0 until it needs one
+	// order is at first a message's place among those of its pair or, with no pair, among all. Once it waits for a match, and
 	// for a receive, it is the place among all that wait, for wildcards to find the oldest.
 	order uint32
 	next  messageID
 
 	mode     mode
 	leg      Leg
-	express  bool // a short or an eager message to another node
+	express  bool // a short or an eager message to another node, from a rank that may take the express path
 	watched  bool // the send is complete when the data has left the NIC
 	inMemory bool // being copied between ranks of a node
 	landed   bool // in the flow model, its data has arrived
@@ -51,7 +53,7 @@ const (
 )
 
 // inOrder says whether a message waits for those sent before it. SST/macro's collectives and launcher go by tag alone.
-func (m mode) inOrder() bool { return m == short || m == eager || m == rendezvous }
+func (m mode) inOrder() bool { return (1<<short|1<<eager|1<<rendezvous)>>(m&7)&1 != 0 }
 
 // list is a queue of messages, linked through their next fields.
 type list struct{ first, last messageID }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/toruscope/toruscope/engine/program"
+	"github.com/toruscope/toruscope/engine/topology"
 )
 
 // Each function here takes a rank through one action. An action may put the rank to sleep once, and
@@ -16,53 +17,67 @@ func (s *sim) send(r *rank, op *program.Op) {
 		s.refuse(r, op)
 		return
 	}
-	m := s.newMessage(r, op)
-	switch {
-	case s.fluid != nil:
-		s.flowSend(r, m.id, op.Protocol)
+	m := s.newMessage(r, op, s.NodeOf[op.Peer])
+	if op.Protocol != program.MPI || s.fluid != nil {
+		s.sendOtherwise(r, m, op.Protocol)
 		return
-	case op.Protocol == program.Launch:
-		m.mode, m.leg = launch, Data
-	case op.Protocol == program.Builtin && op.Bytes < r.mpi.EagerCutoff:
-		m.mode, m.leg = direct, Data
-	case op.Protocol == program.Builtin:
-		m.mode, m.leg = pulled, Header
+	}
+	s.sent.Count(op.Bytes)
+	m.mode, m.leg = eager, Header
+	if s.watch != nil {
+		s.watch.posted(r, m.id)
+	}
+	switch {
 	case op.Bytes <= r.mpi.MaxShort:
 		m.mode, m.leg = short, Data
-	case op.Bytes <= r.mpi.MaxEager:
-		m.mode, m.leg = eager, Header
+		s.takeTurn(m, op.Bytes)
+		s.copy(r, op.Bytes)
+	case op.Bytes > r.mpi.MaxEager:
+		m.mode, m.watched = rendezvous, !r.mpi.SoftwareAck
+		r.open.Sends++
+		s.takeTurn(m, controlSize)
+		s.pin(r, op.Bytes)
+		s.emit(r, m)
+		return
 	default:
-		m.mode, m.leg = rendezvous, Header
+		s.takeTurn(m, controlSize)
 	}
-	m.express = (m.mode == short || m.mode == eager) && s.NodeOf[op.Peer] != r.node
-	m.watched = m.mode == direct || m.mode == pulled || m.mode == rendezvous && !r.mpi.SoftwareAck
-	if m.mode.inOrder() {
-		s.pairs.Items[m.pair].enrol(m)
-	}
-	if m.mode != launch {
-		s.sent.Count(op.Bytes)
+	m.express = r.express && m.from != m.to
+	s.complete(r, m.send)
+	s.emit(r, m)
+}
+
+// sendOtherwise goes on with a send that is not by MPI's protocols.
+func (s *sim) sendOtherwise(r *rank, m *message, protocol program.Protocol) {
+	switch {
+	case s.fluid != nil:
+		s.flowSend(r, m.id, protocol)
+		return
+	case protocol == program.Launch:
+		m.mode, m.leg = launch, Data
+	case m.bytes < r.mpi.EagerCutoff:
+		m.mode, m.leg = direct, Data
+	default:
+		m.mode, m.leg = pulled, Header
 	}
 	if s.watch != nil {
 		s.watch.posted(r, m.id)
 	}
-
-	r.open.Sends++
-	switch m.mode {
-	case short:
-		s.copy(r, op.Bytes)
-		fallthrough
-	case eager, launch:
-		s.complete(r, &r.open.Sends, op.ID)
-	case rendezvous:
-		s.pin(r, op.Bytes)
+	if m.watched = m.mode != launch; m.watched {
+		s.sent.Count(m.bytes)
+		r.open.Sends++
+	} else {
+		s.complete(r, m.send)
 	}
 	s.emit(r, m)
 }
 
-func (s *sim) newMessage(r *rank, op *program.Op) *message {
-	pair, i := s.usePair(&s.ranks[op.Peer], r.id), s.messages.Take()
+func (s *sim) newMessage(r *rank, op *program.Op, to topology.Node) *message {
+	i := s.messages.Take()
 	m := &s.messages.Items[i]
-	m.id, m.bytes, m.src, m.dst, m.tag, m.send, m.pair = i, op.Bytes, r.id, op.Peer, op.Tag, op.ID, pair
+	m.id, m.bytes, m.tag, m.send, m.pair = i, op.Bytes, op.Tag, op.ID, 0
+	m.src, m.dst, m.from, m.to = r.id, op.Peer, r.node, to
+	m.express, m.watched = false, false
 	return m
 }
 
@@ -80,7 +95,9 @@ func (s *sim) refuse(r *rank, op *program.Op) {
 // receive posts a receive. It matches what the rank has handled already, but does not drain the inbox.
 func (s *sim) receive(r *rank, op *program.Op) {
 	i := messageID(0)
-	if !r.postFirst(op) {
+	if r.mayPostFirst(op) {
+		r.postFirst(op)
+	} else {
 		r.open.Recvs++
 		i = s.matchReceive(r, op)
 	}
@@ -93,17 +110,24 @@ func (s *sim) receive(r *rank, op *program.Op) {
 
 // handle deals with one arrival.
 func (s *sim) handle(r *rank, m *message) {
-	switch p := &s.pairs.Items[m.pair]; {
+	switch {
 	case s.fluid != nil:
 		s.flowHandle(r, m.id)
+		return
 	case r.early && m.mode.inOrder():
 		r.more().putOff.push(s.messages.Items, m.id)
+		return
 	case m.leg >= Ack:
-		s.complete(r, &r.open.Sends, m.send)
+		r.open.Sends--
+		s.complete(r, m.send)
 		s.discard(m)
+		return
 	case m.leg == Data && m.mode >= rendezvous:
 		s.completeReceive(r, m)
-	case (m.leg == Header || m.mode == short) && m.mode.inOrder() && !p.admitsPlainly(m) && !s.admit(r, m, p):
+		return
+	}
+	switch p := &s.pairs.Items[m.pair]; {
+	case m.pair != 0 && m.awaitsTurn() && !s.admit(r, m, p):
 	case m.leg == Header && m.mode == eager:
 		m.leg = Get
 		s.emit(r, m)
@@ -132,7 +156,8 @@ func (s *sim) matched(r *rank, m *message) {
 
 func (s *sim) completeReceive(r *rank, m *message) {
 	s.received++
-	s.complete(r, &r.open.Recvs, m.recv)
+	r.open.Recvs--
+	s.complete(r, m.recv)
 	if s.watch != nil {
 		s.watch.receiving(r, m.id)
 	}

@@ -16,8 +16,10 @@ import (
 type rank struct {
 	clock units.Time
 	lead  uint64 // how far it may run ahead: maxLead if it is alone on its node, else 0
-	mpi   *config.MPI
-	rare  *rare
+	// passed is the latest arrival of a first leg that it has sent over LogP, less the latency of the route.
+	passed units.Time
+	mpi    *config.MPI
+	rare   *rare
 
 	id   program.Rank
 	node topology.Node
@@ -30,14 +32,16 @@ type rank struct {
 	outgoing messageID // to be handed to the NIC once the rank is awake
 	released messageID // held back, and now next in order; handled whether or not the wait is over
 
+	unposted int32 // how many of rare.ops it has yet to post
+	ahead    int32 // -1 while it is ahead of the event being run
+	starved  int32 // -1 while it waits for any one operation
+
 	express    bool       // see express.go
 	paysToPost bool       // its job has a posting delay
-	ahead      bool       // of the event being run
 	wakeBy     event.Kind // the event that would have ended its last delay
 	asleep     bool       // until an event that is scheduled
 	idle       bool       // until something arrives
 	paid       bool       // the posting delay of outgoing
-	starved    bool       // it waits for any one operation
 	early      bool       // it leaves MPI messages for a later wait
 	working    bool       // the step has more to do after its wait
 	ending     bool       // it has no more steps
@@ -46,11 +50,10 @@ type rank struct {
 
 // rare is the part of a rank that many runs never need.
 type rare struct {
-	ops     []program.Op // what it had yet to post when it fell asleep
-	storage []program.Op
-	work    program.Work
-	done    []program.OpID
-	putOff  list // what arrived during early waits
+	ops    []program.Op // those of its step that were left when it fell asleep
+	work   program.Work
+	done   []program.OpID
+	putOff list // what arrived during early waits
 
 	table     []pairID // replaces rank.pairs when that list grows long
 	wildcards list     // receives from any source
@@ -86,46 +89,44 @@ func newRanks(in Input) []rank {
 
 // resume runs a rank until it sleeps, has to wait, or finishes.
 func (s *sim) resume(r *rank) {
-	if r.rare != nil && len(r.rare.ops) > 0 && s.settle(r) {
-		r.rare.ops = s.post(r, r.rare.ops)
-	}
-	for s.settle(r) {
+	for {
+		if r.outgoing|r.released|r.unposted|s.watching != 0 {
+			s.clearUp(r)
+		}
 		switch {
-		case r.released != 0:
-			i := r.released
-			r.released = 0
-			s.handle(r, &s.messages.Items[i])
-		case r.waits():
-			if r.inbox.first == 0 {
-				r.idle = true
-				return
-			}
-			s.handle(r, &s.messages.Items[r.inbox.pop(s.messages.Items)])
-		case r.working:
-			s.work(r)
-		case r.ending:
-			s.finish(r)
+		case r.asleep:
+			return
+		case !r.waits():
+			s.nextStep(r)
+		case r.inbox.first == 0:
+			r.idle = true
 			return
 		default:
-			s.nextStep(r)
-			s.postShared(r, s.step.Ops)
+			s.handle(r, &s.messages.Items[r.inbox.pop(s.messages.Items)])
 		}
 	}
 }
 
 // waits says whether r's step has yet to see enough of its operations complete.
 func (r *rank) waits() bool {
-	return r.open.Recvs > r.allowed.Recvs || r.open.Sends > r.allowed.Sends || r.starved
+	return (r.allowed.Recvs-r.open.Recvs)|(r.allowed.Sends-r.open.Sends)|r.starved < 0
 }
 
-// settle ends r's last action, and says whether r is awake for another.
-func (s *sim) settle(r *rank) bool {
-	if r.outgoing != 0 || s.watch != nil {
-		s.conclude(r)
+// clearUp does all that comes before r's wait, unless it falls asleep first.
+func (s *sim) clearUp(r *rank) {
+	for s.conclude(r); !r.asleep && r.released|r.unposted != 0; s.conclude(r) {
+		if r.unposted != 0 {
+			ops := r.rare.ops
+			r.unposted = int32(len(s.post(r, ops[len(ops)-int(r.unposted):])))
+			continue
+		}
+		i := r.released
+		r.released = 0
+		s.handle(r, &s.messages.Items[i])
 	}
-	return !r.asleep
 }
 
+// conclude ends r's last action, unless it is asleep.
 func (s *sim) conclude(r *rank) {
 	if s.watch != nil && !r.asleep {
 		s.watch.catchUp(r)
@@ -139,9 +140,8 @@ func (s *sim) conclude(r *rank) {
 	}
 }
 
-// complete notes that one of r's operations is complete. count is that of its kind.
-func (s *sim) complete(r *rank, count *int32, id program.OpID) {
-	*count--
+// complete tells of an operation of r that is complete, if its step or its program wants to know.
+func (s *sim) complete(r *rank, id program.OpID) {
 	if id != 0 || s.watcher {
 		s.tell(r, id)
 	}
@@ -152,28 +152,38 @@ func (s *sim) tell(r *rank, id program.OpID) {
 		r.allowed.Recvs = 0
 	}
 	if s.watcher {
-		r.starved = false
+		r.starved = 0
 		r.more().done = append(r.more().done, id)
 	}
 }
 
-// deliver gives r a message, at the time of the event being run.
-func (s *sim) deliver(r *rank, m *message) {
+// deliver ends the present leg of message i, at the time of the event being run.
+func (s *sim) deliver(i messageID) {
+	m := &s.messages.Items[i]
+	if m.leg == Get {
+		s.answer(m)
+		return
+	}
+	r := &s.ranks[m.target()]
 	if !r.idle {
-		r.inbox.push(s.messages.Items, m.id)
+		r.inbox.push(s.messages.Items, i)
 		return
 	}
 	if s.watch != nil {
-		s.watch.woke(r, m.id)
+		s.watch.woke(r, i)
 	}
 	r.catchUp(s.now)
 	r.idle = false
 	s.handle(r, m)
-	// Its inbox was empty, so if it has nothing to finish and still waits, it is idle again.
-	r.idle = r.outgoing|r.released|r.inbox.first == 0 && !r.asleep && r.waits() && s.watch == nil
-	if !r.idle {
-		s.resume(r)
+	if r.asleep {
+		return
 	}
+	// Its inbox was empty, so if it has nothing to finish and still waits, it is idle again.
+	if r.outgoing|r.released|r.inbox.first|s.watching == 0 && r.waits() {
+		r.idle = true
+		return
+	}
+	s.resume(r)
 }
 
 // rouse resumes r if it is idle, on account of message i.

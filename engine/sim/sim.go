@@ -56,13 +56,17 @@ type sim struct {
 	now     units.Time
 	channel event.Channel // of the event being run
 	err     error
+	// unfinished says that the event being run has more to do after the rank that it resumes.
+	unfinished bool
 
-	ranks    []rank
-	running  int // ranks that have not finished
-	step     program.Step
-	watcher  bool // the program wants to know what completes
-	costs    costs
-	messages pool.Pool[message]
+	ranks   []rank
+	running int // ranks that have not finished
+	step    program.Step
+	watcher bool // the program wants to know what completes
+	costs   costs
+	// paysToReceive says that posting a receive may take time.
+	paysToReceive bool
+	messages      pool.Pool[message]
 	matcher
 	memory memory
 
@@ -72,12 +76,12 @@ type sim struct {
 	pisces     *pisces.Network // nil unless they are PISCES
 	fluid      *fluid          // nil unless they are flows; then there is no queue, memory or LogP
 
-	// Sets of kinds of event, a bit for each: those that go straight to pisces.Network.Forward, and those that end a leg.
-	straight, arrivals uint32
+	// The handlers of events, by kind.
+	onPisces [event.Kinds]pisces.Handler
+	inNode   [event.Kinds]func(s *sim, ref int32)
 
-	warms bool // the network outgrows the cache
-
-	watch *watch // nil unless there are observers
+	watch    *watch // nil unless there are observers
+	watching int32  // 1 if there are, to be tested at once with other numbers
 
 	sent                   network.Traffic
 	onLogP, onOwn, inNodes network.Traffic // onOwn: on the switches' model, where that is not LogP
@@ -120,18 +124,19 @@ func newSim(in Input) (*sim, error) {
 		running:    len(in.NodeOf),
 		costs:      newCosts(c, m),
 		messages:   pool.New[message](2*len(in.NodeOf) + 64),
-		matcher:    newMatcher(len(in.NodeOf)),
+		matcher:    newMatcher(),
 		negligible: c.Node.NIC.NegligibleSize,
 	}
 	s.watcher = program.Watches(in.Program)
 	s.ranks = newRanks(in)
 	if c.Switch.Model == config.Flow {
 		s.useFlow()
+		s.paysToReceive = s.fluid.charges
 	} else if err := s.useEvents(); err != nil {
 		return nil, err
 	}
 	if len(in.Observers) > 0 {
-		s.watch = newWatch(s)
+		s.watch, s.watching = newWatch(s), 1
 	}
 	return s, nil
 }
@@ -140,19 +145,22 @@ func newSim(in Input) (*sim, error) {
 func (s *sim) useEvents() (err error) {
 	c, m := s.Config, s.Machine
 	s.memory, s.logp = newMemory(c.Node.Memory, m.Nodes()), logp.New(c.Switch.LogP, m, s.Router)
-	s.arrivals = 1<<event.NIC | 1<<event.EjectionPacket
+	s.inNode = [event.Kinds]func(*sim, int32){
+		event.LogPArrival: (*sim).arriveExpress, event.EjectionPacket: (*sim).arriveExpress, event.NIC: (*sim).arriveExpress,
+		event.Wake: (*sim).proceed, event.Local: (*sim).proceed, event.Memory: (*sim).endPiece,
+	}
 	lookahead, pending := logp.Lookahead(c.Switch.LogP, m), 2*len(s.NodeOf)
 	if c.Switch.Model == config.Pisces {
-		s.queue = event.NewQueue(m.Nodes()+m.Switches(), min(lookahead, pisces.Lookahead(c)), pending)
-		s.pisces, err = pisces.New(c, m, s.Router, s.queue)
-		if _, sprays := s.Router.(routing.Sprayer); !sprays {
-			s.straight = 1<<event.LinkPacket | 1<<event.InjectionPacket
+		lookahead = min(lookahead, pisces.Lookahead(c))
+		s.queue = event.NewQueue(m.Nodes()+m.Switches(), lookahead, pending)
+		if s.pisces, err = pisces.New(c, m, s.Router, s.queue); err != nil {
+			return err
 		}
-		s.arrivals |= 1 << event.LogPArrival // there is no LogP NIC to queue at
-		s.warms = pisces.Footprint(c, m, s.Router) > 2*units.MiB
+		s.onPisces = s.pisces.Handlers()
 	} else {
 		s.queue = event.NewQueue(m.Nodes(), lookahead, pending)
-		s.nics = logp.NewNICs(c.Node.NIC.Injection, m.Nodes())
+		s.nics, s.inNode[event.LogPArrival] = logp.NewNICs(c.Node.NIC.Injection, m.Nodes()), (*sim).arriveAtNIC
 	}
-	return err
+	s.enrolling = lookahead == 0 // the events of an instant may then run out of the order of their channels
+	return nil
 }

@@ -4,41 +4,70 @@ import (
 	"github.com/toruscope/toruscope/engine/program"
 )
 
-// postShared posts operations of s.step. All ranks share that, so r keeps a copy of any that are left.
-func (s *sim) postShared(r *rank, ops []program.Op) {
+// nextStep goes on with a rank whose wait is over: to its step's work, or to the next step, whose operations it posts.
+func (s *sim) nextStep(r *rank) {
+	if r.working || r.ending {
+		s.endStep(r)
+		return
+	}
+	step := &s.step
+	step.Reset()
+	var done []program.OpID
+	if s.watcher && r.rare != nil {
+		done, r.rare.done = r.rare.done, r.rare.done[:0]
+	}
+	more := s.Program.Next(r.id, done, step)
+	r.allowed, r.spare = step.Open, step.Spare
+	if !more || step.Any || step.Early != r.early || s.costs.charges(&step.Work) || s.watch != nil {
+		s.beginStep(r, more)
+	}
+	s.postStep(r, step.Ops)
+}
+
+// postStep posts operations of s.step. All ranks share that, so r keeps a copy of any that are left.
+func (s *sim) postStep(r *rank, ops []program.Op) {
 	if left := s.post(r, ops); len(left) > 0 {
 		rare := r.more()
-		rare.storage = append(rare.storage[:0], left...)
-		rare.ops = rare.storage
+		rare.ops, r.unposted = append(rare.ops[:0], left...), int32(len(left))
 	}
 }
 
 // post posts operations until r falls asleep, and returns those that are left.
 func (s *sim) post(r *rank, ops []program.Op) []program.Op {
 	for i := range ops {
-		if op := &ops[i]; op.Kind == program.Recv {
+		switch op := &ops[i]; {
+		case op.Kind == program.Recv && !s.paysToReceive && r.mayPostFirst(op):
+			r.postFirst(op) // also in its sleep, in which it handles nothing
+			continue
+		case r.asleep:
+			return ops[i:]
+		case op.Kind == program.Recv:
 			s.receive(r, op)
-		} else if !r.express || !s.sendExpress(r, op) {
+		case r.express && s.sendExpress(r, op):
+			continue
+		default:
 			s.send(r, op)
 		}
-		if !s.settle(r) {
-			return ops[i+1:]
+		if r.outgoing|s.watching != 0 && !r.asleep {
+			s.conclude(r)
 		}
 	}
 	return nil
 }
 
-// nextStep asks the program for r's next step, and leaves it in s.step.
-func (s *sim) nextStep(r *rank) {
-	var done []program.OpID
-	if s.watcher && r.rare != nil {
-		done, r.rare.done = r.rare.done, r.rare.done[:0]
+func (s *sim) endStep(r *rank) {
+	if r.working {
+		s.work(r)
+		return
 	}
-	s.step.Reset()
-	s.beginStep(r, s.Program.Next(r.id, done, &s.step))
+	r.finished, r.asleep = true, true
+	s.running--
+	if s.watch != nil {
+		s.watch.finished(r)
+	}
 }
 
-// beginStep makes s.step the rank's present step, or notes that it has no more.
+// beginStep sees to what is unusual in s.step, or notes that the rank has no more.
 func (s *sim) beginStep(r *rank, more bool) {
 	step := &s.step
 	if r.early != step.Early {
@@ -49,9 +78,8 @@ func (s *sim) beginStep(r *rank, more bool) {
 		r.ending, r.allowed = true, program.Open{}
 		return
 	}
-	r.allowed, r.spare, r.starved = step.Open, step.Spare, step.Any
 	if step.Any {
-		r.allowed = program.Open{Sends: program.All, Recvs: program.All}
+		r.allowed, r.starved = program.NoWait(), -1
 	}
 	if w := &step.Work; s.costs.charges(w) {
 		r.working, r.more().work = true, *w
@@ -70,13 +98,5 @@ func (s *sim) setEarly(r *rank, early bool) {
 			putOff.push(s.messages.Items, r.inbox.pop(s.messages.Items))
 		}
 		r.inbox, *putOff = *putOff, list{}
-	}
-}
-
-func (s *sim) finish(r *rank) {
-	r.finished = true
-	s.running--
-	if s.watch != nil {
-		s.watch.finished(r)
 	}
 }

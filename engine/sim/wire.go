@@ -9,31 +9,27 @@ import (
 
 // size returns the bytes of the message's present leg.
 func (m *message) size() units.Bytes {
-	if m.leg == Data {
-		return m.bytes
+	size := m.bytes
+	if m.leg != Data {
+		size = controlSize
 	}
-	return controlSize
+	return size
 }
 
 // target returns the rank for which the present leg is bound.
 func (m *message) target() program.Rank {
-	if m.leg == Data || m.leg == Header {
-		return m.dst
-	}
-	return m.src
+	return m.dst ^ (m.dst^m.src)&((program.Rank(Header)-program.Rank(m.leg))>>31) // the source for later legs, with no branch
 }
 
 // dispatch hands a rank's outgoing message to the NIC, or takes the rank a step closer to doing so.
 func (s *sim) dispatch(r *rank, m *message) {
-	target := m.target()
-	toSelf := target == r.id && m.leg != Get
+	toSelf := m.src == m.dst && m.leg != Get
 	if r.paysToPost && !r.paid && !toSelf && m.mode != launch && s.payForPosting(r, m.leg) {
 		return
 	}
-	to := s.NodeOf[target]
 	// Only LogP, which has no state, can take a message from the future.
-	small := to != r.node && (m.size() <= s.negligible || m.mode == launch)
-	if r.ahead && !small {
+	small := m.from != m.to && (m.size() <= s.negligible || m.mode == launch)
+	if r.ahead != 0 && !small {
 		s.pause(r)
 		return
 	}
@@ -43,32 +39,33 @@ func (s *sim) dispatch(r *rank, m *message) {
 	}
 	switch {
 	case small:
-		s.overLogP(m, r.node, to, r.clock, s.originOf(r))
-	case to != r.node:
-		s.overSwitches(m, r.node, to)
+		if m.awaitsTurn() {
+			s.keepTurn(r, m.size())
+		}
+		s.overLogP(m, r.node, r.clock, s.originOf(r))
+	case m.from != m.to:
+		s.overSwitches(m, r.node)
 	case toSelf:
 		s.toSelf(m.id)
 	default:
 		r.lead = 0 // its memory now has a second user: the message
-		s.intoMemory(m.id, to)
+		s.intoMemory(m)
 	}
 }
 
 // originOf returns the channel of the event in which r would be acting now, had it not run ahead.
 func (s *sim) originOf(r *rank) event.Channel {
-	origin, own := s.channel.Place(), event.InNode(int32(r.node))
-	if r.ahead {
-		origin = own
-	}
-	return origin
+	origin := s.channel.Place()
+	return origin ^ (origin^event.InNode(int32(r.node)))&event.Channel(r.ahead)
 }
 
 // emit makes m the rank's outgoing message, and sends it at once if nothing else is due first.
 func (s *sim) emit(r *rank, m *message) {
 	r.outgoing, r.paid = m.id, false
-	if !r.asleep && s.watch == nil {
-		s.dispatch(r, m)
+	if r.asleep || s.watch != nil {
+		return
 	}
+	s.dispatch(r, m)
 }
 
 // payForPosting charges r for handing over a leg, and says whether that took time.
@@ -103,23 +100,35 @@ func (s *sim) release(i messageID) messageID {
 }
 
 func (s *sim) arriveLocally(at units.Time, node topology.Node, i messageID) {
-	s.queue.Add(at, event.InNode(int32(node)).For(event.Local), event.Site(node), i)
+	s.schedule(at, event.Local, node, i)
 }
 
 // overLogP sends a message of negligible size, for which the NIC adds nothing.
 // origin places the sending among the events of its instant.
-func (s *sim) overLogP(m *message, from, to topology.Node, at units.Time, origin event.Channel) {
-	size := m.size()
-	s.onLogP.Count(size)
-	s.queue.Add(at+s.logp.Cross(from, to, size), event.OnLogP(int32(to)), event.Site(to), m.id).SentFrom(at, origin)
+func (s *sim) overLogP(m *message, from topology.Node, at units.Time, origin event.Channel) {
+	s.postOnLogP(m.id, from, m.from^m.to^from, m.size(), at, origin)
 	if m.releases() && m.bytes <= s.negligible {
 		s.arriveLocally(at, from, s.release(m.id))
 	}
 }
 
+func (s *sim) postOnLogP(i messageID, from, to topology.Node, size units.Bytes, at units.Time, origin event.Channel) {
+	s.onLogP.Count(size)
+	route, q := s.logp.Recent(from, to), s.queue
+	if !route.Leads(to) {
+		s.logp.Learn(route, from, to, size)
+	}
+	key := q.Key(at+s.logp.Cross(route, size), at, event.OnLogP(int32(to)))
+	if !q.HasRoom(key.At) {
+		q.Add(key, event.Site(to), event.SentFrom(origin, i))
+		return
+	}
+	q.Place(key, event.Site(to), event.SentFrom(origin, i))
+}
+
 // overSwitches sends a message now, through the NIC and the switches that the config names.
-func (s *sim) overSwitches(m *message, from, to topology.Node) {
-	size, sent := m.size(), messageID(0)
+func (s *sim) overSwitches(m *message, from topology.Node) {
+	to, size, sent := m.from^m.to^from, m.size(), messageID(0)
 	if m.releases() {
 		sent = s.release(m.id) // m may be a stale copy from here on, which is as good to read
 	}
@@ -133,36 +142,33 @@ func (s *sim) overSwitches(m *message, from, to topology.Node) {
 	if enters > s.now {
 		origin = event.OnLogP(int32(from))
 	}
-	s.overLogP(m, from, to, enters, origin)
+	s.overLogP(m, from, enters, origin)
 	if sent != 0 {
 		s.arriveLocally(done, from, sent)
 	}
 }
 
-// queuesAtNIC takes a message off LogP into a LogP NIC, and says whether it has to wait there.
-func (s *sim) queuesAtNIC(i messageID) bool {
+// arriveAtNIC takes a message off LogP into a LogP NIC, where it may have to wait.
+func (s *sim) arriveAtNIC(i messageID) {
 	m := &s.messages.Items[i]
 	if m.size() < s.negligible {
-		return false
+		s.arriveExpress(i)
+		return
 	}
 	node := s.NodeOf[m.target()]
-	at, queued := s.nics.Receive(node, s.now, m.size())
-	if queued {
-		s.queue.Add(at, event.InNode(int32(node)).For(event.NIC), event.Site(node), i)
+	if at, queued := s.nics.Receive(node, s.now, m.size()); queued {
+		s.schedule(at, event.NIC, node, i)
+	} else {
+		s.arriveExpress(i)
 	}
-	return queued
 }
 
-// arrive ends a leg at its NIC.
+// arrive is deliver, and tells the observers.
 func (s *sim) arrive(i messageID) {
 	if s.watch != nil {
 		s.watch.arrived(i, s.now)
 	}
-	if m := &s.messages.Items[i]; m.leg == Get {
-		s.answer(m)
-	} else {
-		s.deliver(&s.ranks[m.target()], m)
-	}
+	s.deliver(i)
 }
 
 // answer sends the data that a get asks for. The NIC does so without its rank.
@@ -171,11 +177,11 @@ func (s *sim) answer(m *message) {
 	if s.watch != nil {
 		s.watch.answered(m.id)
 	}
-	if from, to := s.NodeOf[m.src], s.NodeOf[m.dst]; m.bytes <= s.negligible {
-		s.overLogP(m, from, to, s.now, s.channel.Place())
-	} else {
-		s.overSwitches(m, from, to)
+	if m.bytes <= s.negligible {
+		s.overLogP(m, m.from, s.now, s.channel.Place())
+		return
 	}
+	s.overSwitches(m, m.from)
 }
 
 // toSelf delivers what a rank sends to itself, which never reaches the NIC.
@@ -190,24 +196,23 @@ func (s *sim) toSelf(i messageID) {
 }
 
 // intoMemory starts a leg between ranks of one node. A get needs no request there.
-func (s *sim) intoMemory(i messageID, node topology.Node) {
-	m := &s.messages.Items[i]
+func (s *sim) intoMemory(m *message) {
 	if m.leg == Get {
 		m.leg = Data
 	}
 	s.inNodes.Count(m.size())
 	if m.size() <= cachedSize {
-		s.leaveMemory(i)
+		s.leaveMemory(m.id)
 		return
 	}
 	m.inMemory = true
-	s.access(node, m.size(), 0, i)
+	s.access(m.to, m.size(), 0, m.id)
 }
 
 func (s *sim) leaveMemory(i messageID) {
 	m := &s.messages.Items[i]
 	m.inMemory = false
-	node := s.NodeOf[m.dst]
+	node := m.to
 	if m.releases() {
 		s.arriveLocally(s.now, node, s.release(i))
 	}

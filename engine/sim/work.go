@@ -78,10 +78,6 @@ func (s *sim) copy(r *rank, size units.Bytes) {
 	if s.watch != nil {
 		s.watch.copying(r, size&^(wordSize-1))
 	}
-	s.copyUnwatched(r, size)
-}
-
-func (s *sim) copyUnwatched(r *rank, size units.Bytes) {
 	size &^= wordSize - 1
 	if size > cachedSize {
 		s.accessFor(r, size, s.costs.perWord/wordSize)

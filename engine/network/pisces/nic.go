@@ -17,6 +17,7 @@ type transfer struct {
 	arrived, sent int32
 	route         span
 	exit          laneID
+	next          int32 // in the ring of those that wait at a NIC
 }
 
 // Send starts a message at the time of the event being run, whose channel is given.
@@ -30,119 +31,154 @@ func (n *Network) Send(now units.Time, during event.Channel, from, to topology.N
 		n.nextRail[from] = (rail + 1) % n.rails
 		entry, exit = entry+rail, exit+rail
 	}
-	i, id := n.transfers.Take(), entry<<(n.laneShift&31)
+	i, l := n.transfers.Take(), &n.lanes[entry<<(n.laneShift&31)]
 	t := &n.transfers.Items[i]
 	t.toInject, t.toEject, t.start, t.whole = size, size, now, 0
 	t.from, t.to, t.arrived, t.sent, t.exit = from, to, arrived, sent, exit<<(n.laneShift&31)
 	if n.rotors == nil {
-		n.layRoute(t, i, id)
+		n.layRoute(t, i, l)
 	}
 
-	due := now
-	if during > n.ports[entry].channel {
-		due++
+	before := now
+	if during > l.channel.Place() {
+		before++
 	}
-	c := &n.lanes[id].link
-	for c.list >= 0 && (c.free >= n.mtu || n.admits(id, c, n.mtu, due)) {
-		if n.inject(now, id, i) {
+	// While others wait, there is never the room for a packet.
+	for {
+		if l.room < n.mtu {
+			if l.room = n.linkCredit(l, before); l.room < n.mtu {
+				n.waitAtNIC(l, before, i)
+				return
+			}
+		}
+		l.room -= n.mtu
+		if n.inject(l, now, t, i) {
 			return
 		}
 	}
-	n.wait(c, now, 0, i, 0)
 }
 
-// inject cuts the next packet from a transfer and sends it up lane id. It says whether that was the last.
-func (n *Network) inject(now units.Time, id laneID, i int32) bool {
-	t, out := &n.transfers.Items[i], &n.ports[id>>(n.laneShift&31)]
-	size := int32(min(t.toInject, units.Bytes(n.mtu)))
-	n.smallestPacket = min(n.smallestPacket, size)
-	n.lanes[id].link.free -= size
-	out.bytes += units.Bytes(size)
-	var head, tail, spacing units.Time
-	if out.Streams(0) {
-		head, spacing = out.Stream(now, int64(size)), out.PerByte
-		tail = head + units.Time(size)*spacing
+// waitAtNIC puts transfer i last among those that wait for credit.
+func (n *Network) waitAtNIC(l *lane, before units.Time, i int32) {
+	c, t := &l.credit[linkSide], &n.transfers.Items[i]
+	previous := c.waiters
+	t.next, c.waiters = i, i
+	if previous == 0 {
+		n.startWait(l, linkSide, before)
+		return
+	}
+	last := &n.transfers.Items[previous]
+	t.next, last.next = last.next, i
+}
+
+// inject cuts the next packet from transfer i and sends it up a lane. It says whether that was the last.
+func (n *Network) inject(l *lane, now units.Time, t *transfer, i int32) bool {
+	out, size := l.port, min(t.toInject, units.Bytes(n.mtu))
+	t.toInject -= size
+	l.credit[linkSide].free -= int32(size)
+	out.bytes += size
+	head, p := now, event.Payload{Spacing: out.PerByte, Ref: t.route.first + 1, Size: int32(size)}
+	if out.StreamHindrance(0)|int64(n.stride-1) >= 0 {
+		head = out.Stream(now, int64(size))
 	} else {
-		head, tail, spacing = n.arbiter.Pass(&out.Resource, now, int64(size), 0)
+		if head, p.Spacing = out.Pass(now, int64(size), 0); n.rotors != nil {
+			p.Ref = n.layStep(t, i, l)
+		}
 	}
-	if t.start >= 0 { // later packets wait for their own message, which is no queueing
-		out.queued += float64(head - t.start - out.Holds(units.Bytes(size)))
-		t.start = -1
-	}
+	// Later packets wait for their own message, which is no queueing.
+	out.queued += float64((head - t.start - out.Holds(size)) &^ (t.start >> 63))
+	t.start = -1
 
-	hop := t.route.first + 1
-	if n.rotors != nil {
-		hop = n.layStep(t, i, id)
+	key := event.Key{At: head + l.latency, Channel: out.channel, Seq: n.newStamp()}
+	if n.queue.HasRoom(key.At) {
+		n.queue.Place(key, out.to, p)
+	} else {
+		n.queue.Add(key, out.to, p)
 	}
-	e := n.queue.Add(head+n.injectLatency, out.channel.For(event.InjectionPacket), out.to, hop)
-	e.Size, e.Spacing = size, spacing
-
-	t.toInject -= units.Bytes(size)
 	if t.toInject > 0 {
 		return false
 	}
+	n.smallestPacket = min(n.smallestPacket, p.Size)
 	if t.sent != 0 {
-		n.queue.Add(tail, event.InNode(int32(out.site)).For(event.NIC), out.site, t.sent).Born = now
+		tail := head + units.Time(p.Size)*p.Spacing
+		n.queue.Add(n.queue.Key(tail, now, event.InNode(int32(l.site)).For(event.NIC)), l.site, event.Payload{Ref: t.sent})
 	}
 	return true
+}
+
+// returnToNIC makes an event of the credit of note e, unless the NIC can spend it ahead, since nothing could change what on:
+// no earlier credit is to come, and a waiting message will need more, so that new ones only queue behind it.
+func (n *Network) returnToNIC(l *lane, at units.Time, e *note) {
+	c, transfers := &l.credit[linkSide], n.transfers.Items
+	if (c.waiters-1)|-l.port.pending >= 0 {
+		i := transfers[c.waiters].next
+		t := &transfers[i]
+		if t.toInject > units.Bytes(n.mtu) {
+			if c.free += e.size; c.free >= n.mtu {
+				n.inject(l, at, t, i)
+			}
+			return
+		}
+		if t.sent == 0 && transfers[t.next].toInject > units.Bytes(n.mtu) {
+			n.resume(l, at, e.size)
+			return
+		}
+	}
+	l.port.pending++
+	n.queue.Add(event.Key{At: at, Channel: l.channel, Seq: e.stamp}, l.site, event.Payload{Ref: l.id, Size: e.size})
 }
 
 // creditNIC handles an InjectionCredit.
 func (n *Network) creditNIC(e *event.Event) {
-	n.ports[e.Ref>>n.laneShift].pending--
-	n.resume(e.At, e.Ref, e.Size)
+	l := &n.lanes[e.Ref]
+	l.port.pending--
+	n.resume(l, e.At, e.Size)
 }
 
 // resume gives credit back to a NIC, and serves its waiting messages from the front.
-func (n *Network) resume(now units.Time, id laneID, credit int32) {
-	c := &n.lanes[id].link
-	for c.free += credit; c.list < 0 && c.free >= n.mtu; {
-		if n.inject(now, id, n.frontOf(c)) {
-			n.release(c, n.mtu)
+func (n *Network) resume(l *lane, now units.Time, credit int32) {
+	c := &l.credit[linkSide]
+	for c.free += credit; c.waiters != 0 && c.free >= n.mtu; {
+		last := &n.transfers.Items[c.waiters]
+		i := last.next
+		if t := &n.transfers.Items[i]; n.inject(l, now, t, i) {
+			if last.next = t.next; t == last {
+				c.waiters = 0
+			}
 		}
 	}
 }
 
-func (n *Network) frontOf(c *counter) int32 {
-	return n.waiters.Items[n.waiters.Items[-c.list].next].ref
-}
-
-// injectAhead spends credit that is still on its way to a NIC, if nothing could change what it is spent on:
-// no earlier credit is to come, and the first waiting message will need more, so that new ones only queue behind it.
-func (n *Network) injectAhead(id laneID, credit note) bool {
-	out, c := &n.ports[id>>(n.laneShift&31)], &n.lanes[id].link
-	if c.list >= 0 || out.pending != 0 || n.transfers.Items[n.frontOf(c)].toInject <= units.Bytes(n.mtu) {
-		return false
-	}
-	n.resume(credit.at, id, credit.size)
-	return true
-}
-
 // eject lets a packet's head into a NIC, which returns its credit once it has the tail.
-func (n *Network) eject(p *event.Event, out *port, c *counter) {
-	head := p.At + n.ejectLatency
-	whole, seq := head+units.Time(p.Size)*p.Spacing, n.queue.Stamp()
-	if due := n.queue.Start(); !c.replaceNote(due, whole+n.ejectLatency, 0, seq, p.Size) {
-		n.addNote(n.cells[p.Ref], c, due, note{at: whole + n.ejectLatency, seq: seq, size: p.Size})
+func (n *Network) eject(l *lane, left units.Time, p event.Payload) {
+	if n.inUse(n.place(n.stamp+1), n.queue.Start()) < 0 {
+		n.skipNotes(n.queue.Start())
+		n.eject(l, left, p)
+		return
 	}
-	i := n.cells[p.Ref+1]
+	head, i := left+l.latency, n.tags[p.Ref]
+	whole, c, t := head+units.Time(p.Size)*p.Spacing, &l.credit[linkSide], &n.transfers.Items[i]
+	t.toEject -= units.Bytes(p.Size)
+	t.head += (head - t.head) &^ ((whole - t.whole) >> 63)
+	t.whole = max(t.whole, whole)
+
+	// A slow packet can be whole after a later one, whose note would then be out of order.
+	if note, last := n.newNote(whole, p.Size), n.place(c.last); c.waiters != 0 || n.stepwise || last.stamp == c.last && last.at[linkSide] > whole {
+		n.returnToPort(l, note)
+	} else {
+		c.promise(linkSide, note)
+	}
 	if n.rotors != nil {
 		n.freeCells(span{p.Ref - 1, sprayCells})
 	}
-
-	t := &n.transfers.Items[i]
-	if whole >= t.whole {
-		t.head, t.whole = head, whole
-	}
-	t.toEject -= units.Bytes(p.Size)
 	if t.toEject > 0 {
 		return
 	}
 	channel := event.InNode(int32(t.to)).For(event.NIC)
 	if t.whole == t.head {
-		channel = out.channel.For(event.EjectionPacket)
+		channel = l.port.channel
 	}
-	n.queue.Add(t.whole, channel, event.Site(t.to), t.arrived).Born = t.head
+	n.queue.Add(n.queue.Key(t.whole, t.head, channel), event.Site(t.to), event.Payload{Ref: t.arrived})
 	if n.rotors == nil {
 		n.parkRoute(t)
 	}

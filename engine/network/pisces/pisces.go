@@ -6,7 +6,6 @@
 package pisces
 
 import (
-	"math"
 	"math/bits"
 	"slices"
 
@@ -31,8 +30,6 @@ type Network struct {
 	machine *topology.Machine
 	config  *config.Config
 
-	arbiter arbiter.Arbiter
-
 	linkLatency    units.Time
 	injectLatency  units.Time
 	ejectLatency   units.Time
@@ -42,7 +39,7 @@ type Network struct {
 
 	stepwise bool // see dropShortCuts
 
-	crossbars []arbiter.Resource // by site
+	crossbars []arbiter.Resource // by switch
 	// ports holds the links between switches, then the links down to NICs, then those up from them.
 	ports                         []port
 	firstEjection, firstInjection int32
@@ -55,25 +52,39 @@ type Network struct {
 	routes
 	transfers pool.Pool[transfer]
 	waiters   pool.Pool[waiter]
-	notes     pool.Pool[listedNote]
-	touched   []touch
-	warmth    int32       // keeps the compiler from dropping what Warm reads
-	freed     event.Event // the packet that credit has just set free
+	ledger
+	warms  bool
+	warmth int32 // keeps the compiler from dropping what warm reads
 }
 
 // port is the sending end of a link. It fills one cache line.
 type port struct {
-	arbiter.Resource
+	arbiter.Link
 	// pending counts the packets that have crossed the crossbar and not left, or, at a NIC, the credit events to come.
 	pending  int32
 	site, to event.Site
-	channel  event.Channel
+	channel  event.Channel // of its packets
 	bytes    units.Bytes
 	queued   float64 // ticks, with those for which store-and-forward holds a packet anyway
 }
 
 // lane is a virtual channel of a port: credit for its buffer behind the crossbar, and for the one across the link.
-type lane struct{ crossbar, link counter }
+// It fills one cache line. Routes and lanes hold pointers, since an index costs Go seven instructions and two registers.
+type lane struct {
+	port     *port
+	crossbar *arbiter.Resource // nil at a NIC
+
+	credit [sides]counter
+	// room is link credit that is surely back. While the port holds no packet, the crossbar has at least as much,
+	// since its credit returns first. It is 0 while a packet waits for that.
+	room int32
+
+	// What link credit needs to find its way back.
+	id      laneID
+	site    event.Site
+	channel event.Channel
+	latency units.Time
+}
 
 // laneID is an index into Network.lanes.
 type laneID = int32
@@ -97,7 +108,7 @@ func New(c *config.Config, m *topology.Machine, r routing.Router, q *event.Queue
 			Advise("use a smaller mtu")
 	}
 	rails := max(injection.Ports, 1)
-	crossbar := arbiter.NewResource(c.Switch.Crossbar.Arbitrator, c.Switch.Crossbar.Bandwidth.PerByte())
+	crossbar := arbiter.NewPace(c.Switch.Crossbar.Arbitrator, c.Switch.Crossbar.Bandwidth.PerByte())
 	n := &Network{
 		queue: q, machine: m, config: c,
 
@@ -108,7 +119,7 @@ func New(c *config.Config, m *topology.Machine, r routing.Router, q *event.Queue
 		mtu:            int32(injection.MTU),
 		smallestPacket: int32(injection.MTU),
 
-		crossbars:      slices.Repeat([]arbiter.Resource{crossbar}, m.Nodes()+m.Switches()),
+		crossbars:      slices.Repeat([]arbiter.Resource{{Pace: crossbar}}, m.Switches()),
 		ports:          make([]port, m.Links()+2*m.Nodes()*rails),
 		firstEjection:  int32(m.Links()),
 		firstInjection: int32(m.Links() + m.Nodes()*rails),
@@ -118,7 +129,8 @@ func New(c *config.Config, m *topology.Machine, r routing.Router, q *event.Queue
 		routes:    newRoutes(r, m.Nodes()),
 		transfers: pool.New[transfer](m.Nodes()),
 		waiters:   pool.New[waiter](64),
-		notes:     pool.New[listedNote](64),
+		warms:     Footprint(c, m, r) > cacheSize,
+		ledger:    newLedger(c),
 	}
 	if rails > 1 {
 		n.nextRail = make([]int32, m.Nodes())
@@ -133,64 +145,12 @@ func New(c *config.Config, m *topology.Machine, r routing.Router, q *event.Queue
 
 func (n *Network) siteOf(s topology.Switch) event.Site { return event.Site(n.machine.Nodes() + int(s)) }
 
-type portKind struct {
-	arbiter.Resource
-	buffer int32 // of each lane
-}
-
-func newPortKind(rule config.Arbitrator, rate units.Bandwidth, buffer units.Bytes) portKind {
-	return portKind{arbiter.NewResource(rule, rate.PerByte()), int32(min(buffer, maxBuffer))}
-}
-
-// wire sets up every port.
-func (n *Network) wire(lanes int) {
-	m, c := n.machine, n.config
-	connect := func(index int32, kind *portKind, site, to event.Site, channel event.Channel) {
-		p := &n.ports[index]
-		p.Resource, p.site, p.to, p.channel = kind.Resource, site, to, channel
-		for id := index << n.laneShift; id < (index+1)<<n.laneShift; id++ {
-			n.lanes[id].crossbar.free, n.lanes[id].link.free = kind.buffer, kind.buffer
-		}
-	}
-	kinds := make([]portKind, len(m.Cables))
-	for i, cable := range m.Cables {
-		kinds[i] = newPortKind(c.Switch.Arbitrator, cable.Bandwidth, c.LaneCredits(float64(cable.Width), lanes))
-	}
-	for s := range topology.Switch(m.Switches()) {
-		for l := m.First[s]; l < m.First[s+1]; l++ {
-			connect(int32(l), &kinds[m.Class[l]], n.siteOf(s), n.siteOf(m.To[l]), event.OnLink(int32(l)))
-		}
-	}
-
-	nic := newPortKind(c.Node.NIC.Injection.Arbitrator, c.Node.NIC.Injection.Bandwidth, c.Node.NIC.Injection.Credits)
-	for first, end := 0, 0; first < m.Nodes(); first = end {
-		s := m.Hosts[first].Switch
-		for end < m.Nodes() && m.Hosts[end].Switch == s {
-			end++
-		}
-		// A switch's channels are those up from all its NICs, then those down to them.
-		before, upTo := int32(first)*n.rails, int32(end)*n.rails
-		for i := before; i < upTo; i++ {
-			node := event.Site(i / n.rails)
-			up, down := nic, kinds[m.Hosts[node].Class]
-			if m.Name == topology.File { // a real cable is as slow one way as the other
-				up.PerByte = max(up.PerByte, down.PerByte)
-			}
-			connect(n.firstInjection+i, &up, node, n.siteOf(s), event.OnEndpoint(before+i))
-			connect(n.firstEjection+i, &down, n.siteOf(s), node, event.OnEndpoint(upTo+i))
-		}
-	}
-}
-
 // dropShortCuts makes an event of every credit and of every packet's turn at a port. Across a link of no
 // latency an event can set off another in the same instant, so their order is known only by running them.
 func (n *Network) dropShortCuts() {
 	n.stepwise = true
 	for i := range n.ports {
 		n.ports[i].pending = 1
-	}
-	for i := range n.lanes {
-		n.lanes[i].crossbar.at, n.lanes[i].link.at = math.MaxInt64, math.MaxInt64
 	}
 }
 
@@ -201,7 +161,7 @@ func (n *Network) Report(r *network.Loads) {
 			p := &ports[i]
 			queued := p.queued
 			if int32(p.site) >= n.nodes {
-				queued = max(0, queued-float64(p.Holds(p.bytes))-float64(n.crossbars[p.site].Holds(p.bytes)))
+				queued = max(0, queued-float64(p.Holds(p.bytes))-float64(n.crossbars[int32(p.site)-n.nodes].Holds(p.bytes)))
 			}
 			load.Bytes[i/perEntry] += p.bytes
 			load.Queue[i/perEntry] += queued / float64(units.Second)

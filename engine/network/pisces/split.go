@@ -49,7 +49,7 @@ func (sp *Splitter) Split(s *network.Split, from, to topology.Node, size units.B
 
 	packet := min(size, units.Bytes(n.mtu))
 	stored := nic.Holds(packet)
-	pass := func(key network.Cause, r *arbiter.Resource) {
+	pass := func(key network.Cause, r *arbiter.Pace) {
 		stored += r.Holds(packet)
 		if r.PerByte > slowest.perByte {
 			slowest = stage{key, r.PerByte}
@@ -57,8 +57,8 @@ func (sp *Splitter) Split(s *network.Split, from, to topology.Node, size units.B
 	}
 	for _, h := range append(sp.hops, routing.Hop{Link: topology.Link(n.firstEjection + int32(to)*n.rails)}) {
 		out := &n.ports[h.Link]
-		pass("switch.xbar.bandwidth", &n.crossbars[out.site])
-		pass("switch.link.bandwidth", &out.Resource)
+		pass("switch.xbar.bandwidth", &n.crossbars[int32(out.site)-n.nodes].Pace)
+		pass("switch.link.bandwidth", &out.Pace)
 	}
 
 	left := alone.arrived
@@ -129,10 +129,12 @@ func (sp *Splitter) runAlone(from, to topology.Host, size units.Bytes) solo {
 	n, _ := New(c, m, line{sp.n.router, len(sp.hops)}, q) // the config has made one network already
 	n.Send(0, event.InNode(0), 0, 1, size, arrived, sent)
 	var t solo
+	handlers := n.Handlers()
 	for q.Advance() > 0 {
 		q.Run(func(e *event.Event) {
-			switch {
-			case n.Handle(e):
+			switch handle := handlers[e.Channel.Kind()]; {
+			case handle != nil:
+				handle(n, e)
 			case e.Ref == sent:
 				t.sent = e.At
 			default:

@@ -20,23 +20,23 @@ func (n *Network) Stalled() *Stall {
 	if n.transfers.InUse() == 0 {
 		return nil
 	}
+	if credits := n.config.Node.NIC.Injection.Credits; credits < units.Bytes(n.mtu) {
+		return &Stall{Reason: fmt.Sprintf("node.nic.injection.credits (%v) is less than one packet (node.nic.injection.mtu, %v); raise it",
+			credits, units.Bytes(n.mtu))}
+	}
 	// next says, for a lane with no link credit, which lane the packets that hold it are waiting for.
 	next, start := map[laneID]laneID{}, laneID(-1)
 	for id := range laneID(len(n.lanes)) {
 		l := &n.lanes[id]
-		if credits := n.config.Node.NIC.Injection.Credits; id>>n.laneShift >= n.firstInjection && credits < units.Bytes(n.mtu) {
-			return &Stall{Reason: fmt.Sprintf("node.nic.injection.credits (%v) is less than one packet (node.nic.injection.mtu, %v); raise it",
-				credits, units.Bytes(n.mtu))}
-		}
-		last := -l.crossbar.list
+		last := l.credit[crossbarSide].waiters
 		for i, more := last, last > 0; more; more = i != last {
 			i = n.waiters.Items[i].next
 			p := &n.waiters.Items[i]
-			if p.size > l.crossbar.free && l.link.list >= 0 { // and no packet holds any of the credit
+			if p.Size > l.credit[crossbarSide].free && l.credit[linkSide].waiters == 0 { // and no packet holds any of the credit
 				return &Stall{Reason: fmt.Sprintf("switch.link.credits leaves each of a link's %d lanes %v, less than a packet of %v; raise it",
-					n.router.Lanes(), units.Bytes(l.crossbar.free), units.Bytes(p.size))}
+					n.router.Lanes(), units.Bytes(l.credit[crossbarSide].free), units.Bytes(p.Size))}
 			}
-			start = n.cells[p.ref-1]
+			start = n.cells[p.Ref-1].id
 			next[start] = id
 		}
 	}

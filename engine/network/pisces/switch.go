@@ -2,167 +2,118 @@ package pisces
 
 import (
 	"github.com/toruscope/toruscope/engine/event"
+	"github.com/toruscope/toruscope/engine/network/arbiter"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-// A packet is the event that brought it. Its At is how far it has got in time, its Ref is the place in
-// routes.cells of the lane by which it is to leave, and it has a Size and a Spacing.
+// A packet is the payload of an event. Its Ref is the place in routes.cells of the lane by which it is to leave.
 
-// Stage is how far a packet has come through a switch.
-type Stage int
+// Handler runs one kind of event.
+type Handler func(*Network, *event.Event)
 
-// The stages.
-const (
-	Arriving Stage = iota // at the crossbar
-	crossed               // at its port, with link credit
-	released              // likewise, after a wait for it
-)
-
-// Handle runs e if it is one of the network's own events, and says whether it was.
-// Packets that arrive are most of them, so unless packets are sprayed a hot loop may give those to Forward itself.
-func (n *Network) Handle(e *event.Event) bool {
-	switch e.Channel.Kind() {
-	case event.LinkPacket, event.InjectionPacket:
-		if n.rotors != nil {
+// Handlers returns the handlers of the network's own events, by kind. The other kinds have nil.
+func (n *Network) Handlers() [event.Kinds]Handler {
+	arrive := (*Network).arrive
+	if n.rotors != nil {
+		arrive = func(n *Network, e *event.Event) {
 			n.steer(e)
+			n.arrive(e)
 		}
-		n.Forward(e, Arriving)
-	case event.Crossbar:
-		if e.Ref < 0 {
-			n.creditCrossbar(e)
+	}
+	return [event.Kinds]Handler{
+		event.LinkPacket: arrive, event.InjectionPacket: arrive,
+		event.LinkCredit: (*Network).creditPort, event.EjectionCredit: (*Network).creditPort,
+		event.InjectionCredit: (*Network).creditNIC,
+		event.Crossbar:        (*Network).insideSwitch,
+	}
+}
+
+// Forward runs those events of a batch that are the simplest and the commonest, and returns the others, a bit for each.
+// They are packets that are alone at their switches and sure of their credit, which get through in one step.
+//
+// A crossbar lets heads out in order. So if no earlier packet is held at the port, this one is the port's next,
+// and its turn can be settled now. This is the simulator's hottest code. Inlined, it would be short of registers.
+//
+//go:noinline
+func (n *Network) Forward(batch []event.Event) (others event.Picks) {
+	if n.rotors != nil {
+		n.steerAll(batch)
+	}
+	if n.warms {
+		n.warm(batch)
+	}
+	for i := range batch {
+		e := &batch[i]
+		if !e.LonePacket() {
+			others |= 1 << (i & 63)
+			continue
+		}
+		l, in, note := n.cells[e.Ref], n.cells[e.Ref-1], n.place(n.stamp+1)
+		out, crossbar := l.port, l.crossbar
+		now, size := e.At, int64(e.Size)
+		if (int64(l.room)-size)|int64(-out.pending)|n.inUse(note, now) < 0 { // one test, for fewer jumps in wasm
+			others |= 1 << (i & 63)
+			continue
+		}
+		n.stamp++
+		note.stamp, note.size = n.stamp, int32(size)
+		// The crossbar's credit is taken and promised back.
+		note.previous[crossbarSide], l.credit[crossbarSide].last = l.credit[crossbarSide].last, note.stamp
+		l.credit[linkSide].free -= int32(size)
+		l.room -= int32(size)
+		out.bytes += units.Bytes(size)
+
+		if crossbar.SlipHindrance(now, size, e.Spacing)|out.StreamHindrance(e.Spacing)|int64(-in.credit[linkSide].waiters) >= 0 {
+			crossbar.Slip(now, size, e.Spacing)
+			in.credit[linkSide].promise(linkSide, note)
+			note.at[linkSide], e.At, e.Spacing = now, out.Stream(now, size), out.PerByte
+			out.queued += float64(e.At - now)
+			note.at[crossbarSide] = e.At
 		} else {
-			n.reachPort(e)
+			n.contend(e, in, l, note)
 		}
-	case event.LinkCredit, event.EjectionCredit:
-		n.creditPort(e)
-	case event.InjectionCredit:
-		n.creditNIC(e)
-	default:
-		return false
+
+		if int32(out.to) < n.nodes {
+			n.eject(l, e.At, e.Payload)
+			continue
+		}
+		at := e.At + l.latency
+		if !n.queue.HasRoom(at) {
+			n.sendOn(l, e.At, e.Payload)
+			continue
+		}
+		n.queue.Place(event.Key{At: at, Channel: out.channel, Seq: n.stamp}, out.to, event.Payload{Spacing: e.Spacing, Ref: e.Ref + n.stride, Size: e.Size})
 	}
-	return true
+	return others
 }
 
-// Forward takes a packet as far through its switch as it can go. This is the simulator's hottest
-// code. It is one function, with its state in p, because in wasm a call costs as much as a stage.
-func (n *Network) Forward(p *event.Event, stage Stage) {
-	id := n.cells[p.Ref]
-	l, out := &n.lanes[id], &n.ports[id>>(n.laneShift&31)]
-	since := p.At
-
-	if stage < crossed {
-		if l.crossbar.free < p.Size {
-			n.holdAtCrossbar(p, id)
-			return
-		}
-		l.crossbar.free -= p.Size
-		p.At, _, p.Spacing = n.arbiter.Pass(&n.crossbars[out.site], p.At, int64(p.Size), p.Spacing)
-		p.Seq = n.queue.Stamp()
-
-		from, back, toNIC := n.cells[p.Ref-1], p.At+n.linkLatency, p.At+n.injectLatency
-		if from>>(n.laneShift&31) >= n.firstInjection {
-			back = toNIC
-		}
-		// The sender's site may still have events to run in this window, so only older notes are surely due.
-		if c := &n.lanes[from].link; !c.replaceNote(n.queue.Start(), back, 0, p.Seq, p.Size) {
-			n.addNote(from, c, n.queue.Start(), note{at: back, seq: p.Seq, size: p.Size})
-		}
-
-		// A crossbar lets heads out in order. So if no earlier packet is held at the port, this one is
-		// the port's next, and credit that is already on its way is enough to settle its turn now.
-		if min(-out.pending, l.link.free-p.Size) < 0 { // one test, for one jump fewer in wasm
-			out.queued += float64(p.At - since)
-			n.holdAtPort(p, out, &l.link)
-			return
-		}
-	}
-
-	// The crossbar's credit is born as the packet reaches its port. One that link credit sets free
-	// gets there before any that the crossbar brings in the same instant, which the lowest bit says.
-	born := 2*p.At + 1
-	if stage == released {
-		born--
-	}
-	if out.Streams(p.Spacing) {
-		p.At, p.Spacing = out.Stream(p.At, int64(p.Size)), out.PerByte
+// contend is the middle of Forward in general. It leaves in e the packet as its head leaves the port.
+func (n *Network) contend(e *event.Event, in, l *lane, note *note) {
+	now, size, reached := e.At, int64(e.Size), e.At
+	if l.crossbar.SlipHindrance(now, size, e.Spacing)|l.port.StreamHindrance(e.Spacing) >= 0 {
+		l.crossbar.Slip(now, size, e.Spacing)
 	} else {
-		p.At, _, p.Spacing = n.arbiter.Pass(&out.Resource, p.At, int64(p.Size), p.Spacing)
+		var tail units.Time
+		reached, tail = l.crossbar.Pass(now, size, e.Spacing)
+		e.Spacing = arbiter.Spacing(reached, tail, int64(e.Size))
 	}
-	l.link.free -= p.Size
-	out.bytes += units.Bytes(p.Size)
-	out.queued += float64(p.At - since)
-	if !l.crossbar.replaceNote(n.queue.Start(), p.At, born, p.Seq, p.Size) {
-		n.addNote(id, &l.crossbar, n.queue.Start(), note{p.At, born, p.Seq, p.Size})
+	note.at[linkSide] = reached
+	if out := l.port; out.StreamHindrance(e.Spacing) >= 0 {
+		e.At, e.Spacing = out.Stream(reached, int64(e.Size)), out.PerByte
+	} else {
+		e.At, e.Spacing = out.Pass(reached, int64(e.Size), e.Spacing)
 	}
-
-	if int32(out.to) < n.nodes {
-		n.eject(p, out, &l.link)
+	note.at[crossbarSide] = e.At
+	l.port.queued += float64(e.At - now)
+	if in.credit[linkSide].waiters != 0 {
+		n.returnToPort(in, note)
 		return
 	}
-	e := n.queue.Add(p.At+n.linkLatency, out.channel.For(event.LinkPacket), out.to, p.Ref+n.stride)
-	e.Size, e.Spacing = p.Size, p.Spacing
+	in.credit[linkSide].promise(linkSide, note)
 }
 
-// holdAtCrossbar makes a packet wait for crossbar credit, unless notes turn out to cover it.
-func (n *Network) holdAtCrossbar(p *event.Event, id laneID) {
-	// Crossbar credit of this same instant comes back after the arrivals.
-	if c := &n.lanes[id].crossbar; n.admits(id, c, p.Size, p.At) {
-		n.Forward(p, Arriving)
-	} else {
-		n.wait(c, p.At, p.Spacing, p.Ref, p.Size)
-	}
-}
-
-// holdAtPort makes an event of a packet's arrival at its port, unless notes turn out to cover it.
-func (n *Network) holdAtPort(p *event.Event, out *port, link *counter) {
-	if out.pending == 0 {
-		n.cash(link, p.At+1)
-		if link.free >= p.Size {
-			n.Forward(p, crossed)
-			return
-		}
-	}
-	out.pending++
-	e := n.queue.Add(p.At, event.InSwitch(int32(out.site)).For(event.Crossbar), out.site, p.Ref)
-	e.Size, e.Spacing, e.Seq = p.Size, p.Spacing, p.Seq
-}
-
-// reachPort handles a packet that has crossed the crossbar.
-func (n *Network) reachPort(p *event.Event) {
-	id := n.cells[p.Ref]
-	if c := &n.lanes[id].link; !n.admits(id, c, p.Size, p.At+1) {
-		n.wait(c, p.At, p.Spacing, p.Ref, p.Size)
-		return
-	}
-	n.ports[id>>(n.laneShift&31)].pending--
-	n.Forward(p, crossed)
-}
-
-// creditCrossbar handles credit that returns to the crossbar, for the lane whose complement is e.Ref.
-// It sets at most one packet free.
-func (n *Network) creditCrossbar(e *event.Event) {
-	c := &n.lanes[^e.Ref].crossbar
-	c.free += e.Size
-	if w := n.release(c, c.free); w != nil {
-		n.Forward(n.wake(w, e.At, &n.ports[^e.Ref>>(n.laneShift&31)]), Arriving)
-	}
-}
-
-// creditPort handles a LinkCredit or an EjectionCredit, which sets free as many packets as fit.
-func (n *Network) creditPort(e *event.Event) {
-	out, c := &n.ports[e.Ref>>(n.laneShift&31)], &n.lanes[e.Ref].link
-	c.free += e.Size
-	for w := n.release(c, c.free); w != nil; w = n.release(c, c.free) {
-		out.pending--
-		n.freed.Seq = n.queue.Stamp()
-		n.Forward(n.wake(w, e.At, out), released)
-	}
-}
-
-// wake makes a packet of a waiter again.
-func (n *Network) wake(w *waiter, now units.Time, out *port) *event.Event {
-	out.queued += float64(now - w.since)
-	p := &n.freed
-	p.At, p.Spacing, p.Ref, p.Size = now, w.spacing, w.ref, w.size
-	return p
+// sendOn sends a packet whose head leaves a port at the given time to the next switch.
+func (n *Network) sendOn(l *lane, left units.Time, p event.Payload) {
+	p.Ref += n.stride
+	n.queue.Add(event.Key{At: left + l.latency, Channel: l.port.channel, Seq: n.newStamp()}, l.port.to, p)
 }

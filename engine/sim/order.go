@@ -1,0 +1,92 @@
+package sim
+
+import (
+	"cmp"
+
+	"github.com/toruscope/toruscope/engine/stable"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// MPI handles the messages from one rank to another in the order of sending, so one that overtakes has to be held back.
+// That needs their pair, which is two cache misses away. But in most runs no message between nodes can overtake, since
+// their first legs all take LogP and none is so much shorter than the one before. So none is enrolled until one might.
+
+// takeTurn gives a new message, whose first leg has the given size, its place among those that are handled in order.
+func (s *sim) takeTurn(m *message, size units.Bytes) {
+	s.turns++
+	m.order = s.turns
+	if s.enrolling || m.from == m.to {
+		s.enrol(m)
+	} else if size >= s.negligible {
+		s.enrolAll()
+	}
+}
+
+// keepTurn follows the sending of a first leg over LogP, by r.
+func (s *sim) keepTurn(r *rank, size units.Bytes) {
+	before := r.passed
+	if r.passed = r.clock + s.logp.Carry(size); r.passed < before {
+		s.enrolAll()
+	}
+}
+
+func (s *sim) enrol(m *message) {
+	m.pair = s.usePair(&s.ranks[m.dst], m.src)
+	p := &s.pairs.Items[m.pair]
+	m.order = p.sent
+	p.sent++
+}
+
+// enrolAll enrols the messages whose turn is still to come, and all from now on.
+func (s *sim) enrolAll() {
+	if s.enrolling {
+		return
+	}
+	s.enrolling = true
+	var due []*message
+	for i := range s.messages.Items {
+		if m := &s.messages.Items[i]; m.pair == 0 && m.awaitsTurn() {
+			due = append(due, m)
+		}
+	}
+	stable.SortFunc(due, func(a, b *message) int { return cmp.Compare(int32(a.order-b.order), 0) })
+	for _, m := range due {
+		s.enrol(m)
+	}
+}
+
+// awaitsTurn says whether the present leg is the first of a message that is handled in order.
+func (m *message) awaitsTurn() bool {
+	const firstLegs = 1<<(8*uint(short)+uint(Data)) | 1<<(8*uint(eager)+uint(Header)) | 1<<(8*uint(rendezvous)+uint(Header))
+	return uint64(firstLegs)>>((8*uint(m.mode)+uint(m.leg))&63)&1 != 0
+}
+
+// isNext says whether m is the next of its pair to be handled, and none has overtaken it.
+func (p *pair) isNext(m *message) bool { return m.order^p.admitted|uint32(p.early.first) == 0 }
+
+// admit says whether a message is the next of its pair to be handled. If not, it is held until it is.
+func (s *sim) admit(r *rank, m *message, p *pair) bool {
+	all := s.messages.Items
+	if m.order != p.admitted {
+		p.hold(all, m.id)
+		return false
+	}
+	p.admitted++
+	if next := p.early.first; next != 0 && all[next].order == p.admitted {
+		r.released = p.early.pop(all)
+	}
+	return true
+}
+
+func (p *pair) hold(all []message, i messageID) {
+	precedes := func(j messageID) bool { return int32(all[i].order-all[j].order) < 0 }
+	if p.early.first == 0 || !precedes(p.early.last) {
+		p.early.push(all, i)
+		return
+	}
+	link := &p.early.first
+	for !precedes(*link) {
+		link = &all[*link].next
+	}
+	all[i].next, *link = *link, i
+}
