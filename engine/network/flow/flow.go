@@ -69,8 +69,7 @@ type Network struct {
 
 	now     units.Time
 	events  queue // of flows, by the time at which they begin or end
-	flows   pool.Pool[flow]
-	pending int // transfers and alarms
+	pending int   // transfers and alarms
 	// parked holds, by node, a flow of its own that has finished. In rings and pipelines its route serves again.
 	parked  []int32
 	begun   []int32 // flows that began at this instant
@@ -80,7 +79,7 @@ type Network struct {
 
 // New returns an idle network.
 func New(m *topology.Machine, router routing.Router, spec Spec) *Network {
-	n := &Network{plant: newPlant(m, router, spec), pacer: newPacer(spec.Tolerance), flows: pool.New[flow](m.Nodes())}
+	n := &Network{plant: newPlant(m, router, spec), pacer: newPacer(spec.Tolerance)}
 	n.parked = make([]int32, m.Nodes())
 	n.gauges = make([]gauge, len(n.resources))
 	n.events.prepare()

@@ -84,6 +84,7 @@ func TestFlowSetsMatchSimGrid(t *testing.T) {
 // naiveEnds is the definition of the model: at every event, fill all the resources again from nothing.
 func naiveEnds(p *plant, transfers []transfer) []float64 {
 	flows, begins := make([]flow, len(transfers)), make([]float64, len(transfers))
+	p.flows.Items = flows
 	for i, t := range transfers {
 		p.route(&flows[i], t.from, t.to, t.bytes)
 		begins[i] = float64(t.at + flows[i].latency)
@@ -247,6 +248,25 @@ func TestRoutesThatServeAgainAreCounted(t *testing.T) {
 	}
 	if loads := n.Loads(); loads.Links.Bytes[0] != 400 || loads.Links.Bytes[2] != 100 || loads.Ejected.Bytes[1] != 300 || n.Now() != 400*units.Nanosecond {
 		t.Errorf("%+v at %v", loads, n.Now())
+	}
+}
+
+// Each round's routes are twice as long as the last's, so all runs are outgrown again and again.
+func TestOutgrownRunsAreNotKept(t *testing.T) {
+	const nodes = 256
+	n := torus(Spec{}, []int{nodes})
+	for hops := 1; hops < nodes/2; hops *= 2 {
+		var round []transfer
+		for from := range nodes {
+			round = append(round, transfer{n.Now(), topology.Node(from), topology.Node((from + hops) % nodes), 1000})
+		}
+		start := n.Now()
+		if ends, _ := play(n, round); !near(float64(slices.Max(ends)-start), float64(hops)*float64(units.Microsecond), 1e-9) {
+			t.Fatalf("a shift by %d takes %v", hops, slices.Max(ends)-start)
+		}
+	}
+	if inUse := nodes * nodes / 4; cap(n.uses) > 2*inUse || cap(n.members) > 2*inUse {
+		t.Errorf("room for %d uses and %d members, for %d hops", cap(n.uses), cap(n.members), inUse)
 	}
 }
 

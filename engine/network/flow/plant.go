@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/toruscope/toruscope/engine/network"
+	"github.com/toruscope/toruscope/engine/pool"
 	"github.com/toruscope/toruscope/engine/routing"
 	"github.com/toruscope/toruscope/engine/topology"
 	"github.com/toruscope/toruscope/engine/units"
@@ -47,7 +48,8 @@ type plant struct {
 	loopbackRate                          float64
 	alike                                 float64 // the capacity of every link, if they are full duplex and all have the same; else 0
 
-	// Pools of runs that never move or shrink: once warm, nothing is allocated, and the collector has no pointers to follow.
+	// Pools that never shrink: once warm, nothing is allocated, and the collector has no pointers to follow.
+	flows   pool.Pool[flow]
 	uses    []use
 	members []member
 	hops    []routing.Hop
@@ -66,6 +68,7 @@ func newPlant(m *topology.Machine, router routing.Router, spec Spec) plant {
 	p := plant{
 		machine: m, router: router, spec: spec,
 		capacity:     make([]float64, m.Links()),
+		flows:        pool.New[flow](m.Nodes()),
 		loopbackRate: perTick(spec.Loopback.Bandwidth),
 		linkBytes:    make([]units.Bytes, m.Links()),
 		injected:     make([]units.Bytes, m.Nodes()),

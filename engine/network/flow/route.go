@@ -3,7 +3,6 @@ package flow
 import (
 	"math"
 
-	"github.com/toruscope/toruscope/engine/pool"
 	"github.com/toruscope/toruscope/engine/topology"
 	"github.com/toruscope/toruscope/engine/units"
 )
@@ -116,14 +115,6 @@ func (p *plant) cross(f *flow, b *bank, index int32) {
 	}
 }
 
-// reserve makes room for a route of length resources.
-func (p *plant) reserve(f *flow, length int32) {
-	if length > f.room {
-		f.first, f.room = int32(len(p.uses)), max(length, 2*f.room)
-		p.uses = pool.Extend(p.uses, int(f.room))
-	}
-}
-
 // join makes flow i a member of its resources. It returns 0 if it is alone on all of them.
 func (p *plant) join(i int32, f *flow) (others int32) {
 	uses, resources := p.uses[f.first:f.first+f.length], p.resources
@@ -139,13 +130,6 @@ func (p *plant) join(i int32, f *flow) (others int32) {
 		r.count++
 	}
 	return others
-}
-
-func (p *plant) widen(r *resource) {
-	old := r.first
-	r.first, r.room = int32(len(p.members)), max(2*r.room, 4)
-	p.members = pool.Extend(p.members, int(r.room))
-	copy(p.members[r.first:], p.members[old:old+r.count])
 }
 
 // shares reports whether another flow is on any resource of f.
