@@ -14,12 +14,12 @@ import (
 
 // Prices in bytes, with the slack of growing pools.
 const (
-	rankSize, linkSize = 170, 30
-	openSize           = 215 // of a send or a receive that is under way
+	rankSize, linkSize = 170, 20
+	openSize           = 230 // of a send or a receive that is under way
 	// What PISCES takes for a packet in flight, and for each hop of a route in use.
-	packetSize, piscesHopSize = 120, 20
-	// What the flow model adds to a link and to an open operation, and takes for each hop of a route in use.
-	flowLinkSize, flowOpenSize, flowHopSize = 80, 80, 70
+	packetSize, piscesHopSize = 190, 40
+	// What the flow model adds to a link and to an open operation, and takes for each hop of a route in use, and for each that links keep room for.
+	flowLinkSize, flowOpenSize, flowHopSize, heldHopSize = 50, 40, 35, 18
 )
 
 // Prices in nanoseconds.
@@ -36,7 +36,7 @@ const (
 )
 
 // What a browser takes, as a multiple.
-const browserTime, browserSize = 2.5, 1.25
+const browserTime, browserSize = 2.5, 1.4
 
 const doLess = "use fewer ranks or repeats, larger segments, or an algorithm with fewer steps"
 
@@ -81,7 +81,8 @@ func (x *Experiment) nativeCost() Cost {
 	var warm, cold float64 // nanoseconds
 
 	if cfg.Switch.Model == config.Flow {
-		c.flowHops, c.perOpen = hopsPerOpen*open, openSize+flowOpenSize+flowHopSize*hopsPerOpen
+		c.flowHops = hopsPerOpen * open
+		c.perOpen += flowOpenSize + flowHopSize*hopsPerOpen + heldHopSize*traffic.heldHops/max(traffic.open, 1)
 		memory += flowLinkSize * links
 		// Ranks that are alike keep in step, and one solve serves them all. Others need many, if they share links.
 		uneven := min(1, 10*traffic.uneven) * min(1, c.flowHops/max(links, 1))

@@ -16,11 +16,16 @@ const (
 	routesInStep          = 4096
 )
 
+// directions is about how many steps can each fill different links, as they do on a torus.
+const directions = 4
+
 // shape is what a sample of a workload shows of its traffic.
 type shape struct {
 	hops, byteHops float64 // of a route, averaged by messages and by bytes
 	// The most that a rank has under way, averaged over ranks: operations, and hops of its messages' routes.
 	open, openHops float64
+	// heldHops is openHops, but added up over the steps that may take other links: each link keeps room for its own busiest moment.
+	heldHops float64
 	// uneven is how far the ranks differ in the hops of all their routes, from 0 to 1.
 	uneven float64
 }
@@ -30,7 +35,7 @@ func (x *Experiment) sample() (s shape) {
 	w, p := x.Workload, x.Workload.NewProgram()
 	if program.Watches(p) {
 		hops := float64(x.Fabric.Router.Distance(0, topology.Node(x.Fabric.Machine.Nodes()*5/12)))
-		return shape{hops: hops, byteHops: hops, open: 2, openHops: hops}
+		return shape{hops: hops, byteHops: hops, open: 2, openHops: hops, heldHops: hops}
 	}
 	var ranks, routes, bytes, longest float64
 	budget := w.Estimate.Messages / messagesPerOp
@@ -39,6 +44,7 @@ func (x *Experiment) sample() (s shape) {
 		t := x.follow(p, program.Rank(r), each)
 		s.hops, s.byteHops, routes, bytes = s.hops+t.hops, s.byteHops+t.byteHops, routes+t.routes, bytes+t.bytes
 		s.open, s.openHops, longest = s.open+t.mostOpen, s.openHops+t.mostHops, max(longest, t.hops)
+		s.heldHops += min(max(t.hops/2, t.mostHops), directions*t.mostHops) // t.hops has sends and receives
 		if ranks, budget = ranks+1, budget-t.ops; ranks >= leastRanks && budget <= 0 {
 			break
 		}
@@ -47,6 +53,7 @@ func (x *Experiment) sample() (s shape) {
 		s.uneven = 1 - s.hops/ranks/longest
 	}
 	s.hops, s.byteHops, s.open, s.openHops = s.hops/max(routes, 1), s.byteHops/max(bytes, 1), s.open/ranks, s.openHops/ranks
+	s.heldHops /= ranks
 	return s
 }
 
