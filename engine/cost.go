@@ -17,9 +17,11 @@ const (
 	rankSize, linkSize = 170, 20
 	openSize           = 230 // of a send or a receive that is under way
 	// What PISCES takes for a packet in flight, and for each hop of a route in use.
-	packetSize, piscesHopSize = 190, 40
+	packetSize, piscesHopSize = 190, 45
 	// What the flow model adds to a link and to an open operation, and takes for each hop of a route in use, and for each that links keep room for.
 	flowLinkSize, flowOpenSize, flowHopSize, heldHopSize = 50, 40, 35, 18
+
+	eagerFlowSize = 600 // of a transfer that no receive has yet been posted for
 )
 
 // Prices in nanoseconds.
@@ -48,7 +50,8 @@ type Cost struct {
 	Advice string
 
 	messages, steps, packetHops, flowHops float64
-	perOpen                               float64 // bytes
+	open                                  float64 // operations under way at once
+	perOpen, perUnforeseen                float64 // bytes for each of those, and at least for any more
 }
 
 // Cost estimates the run where this program is running, without starting it.
@@ -64,7 +67,7 @@ func (x *Experiment) Cost() Cost {
 // InBrowser turns the cost of a native run into that of the same run in the page.
 func (c Cost) InBrowser() Cost {
 	c.Time, c.Memory = scale(c.Time, browserTime), scale(c.Memory, browserSize)
-	c.perOpen *= browserSize
+	c.perOpen, c.perUnforeseen = c.perOpen*browserSize, c.perUnforeseen*browserSize
 	return c
 }
 
@@ -81,7 +84,7 @@ func (x *Experiment) nativeCost() Cost {
 	var warm, cold float64 // nanoseconds
 
 	if cfg.Switch.Model == config.Flow {
-		c.flowHops = hopsPerOpen * open
+		c.flowHops, c.perUnforeseen = hopsPerOpen*open, eagerFlowSize
 		c.perOpen += flowOpenSize + flowHopSize*hopsPerOpen + heldHopSize*traffic.heldHops/max(traffic.open, 1)
 		memory += flowLinkSize * links
 		// Ranks that are alike keep in step, and one solve serves them all. Others need many, if they share links.
@@ -101,7 +104,7 @@ func (x *Experiment) nativeCost() Cost {
 		packets, network := x.packets(open)
 		c.packetHops = packets * (traffic.byteHops + 1)
 		if packets > 0 {
-			c.perOpen += piscesHopSize * hopsPerOpen
+			network += piscesHopSize * hopsPerOpen * min(open, 2*ranks) // a message that waits at its NIC has no route yet
 		}
 		warm, cold, memory = warm+c.packetHops*perPacketHop, cold+c.packetHops*perColdPacketHop, memory+network
 		switch {
@@ -118,7 +121,7 @@ func (x *Experiment) nativeCost() Cost {
 	if traffic.open > 2 && c.perOpen*open > memory {
 		c.Advice = "use fewer ranks, a smaller radix, or an algorithm that posts less at a time"
 	}
-	memory += c.perOpen * open
+	c.open, memory = open, memory+c.perOpen*open
 	ns := warm + cold*memory/(memory+float64(cacheSize)) + perStep*c.steps + perByteOfMemory*memory
 	c.Time, c.Memory = scale(time.Nanosecond, ns), scale(units.Bytes(1), memory)
 	return c

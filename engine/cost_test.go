@@ -43,6 +43,17 @@ func TestTheLimitOnMemoryIsTheRuntimes(t *testing.T) {
 	}
 }
 
+func TestEagerTransfersThatPileUpAreStoppedWithinTheLimit(t *testing.T) {
+	if runtime.GOARCH == "wasm" {
+		t.Skip("a tab has a limit of its own")
+	}
+	x := prepare(t, "switch.name = flow\nswitch.flow.eager_limit = 1KiB\nworkload.collective = bcast\nworkload.algorithm = flat\nworkload.size = 8\nworkload.repeat = 5000")
+	limitMemory(t, 64*units.MiB)
+	if _, err := x.Run(t.Context(), engine.Options{}); !strings.Contains(fmt.Sprint(err), "under way at once than the limit") {
+		t.Errorf("got %v", err)
+	}
+}
+
 // All that a run allocates is at least its peak. With pools that double, it is not much more.
 func TestEstimatedMemoryIsNearWhatIsAllocated(t *testing.T) {
 	for name, keys := range map[string]string{

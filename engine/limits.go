@@ -35,7 +35,11 @@ func memoryLimit() units.Bytes {
 }
 
 // maxOpen is the limit on operations under way, for a run in which more pile up than its estimate foresaw.
-func (c Cost) maxOpen() int { return max(1, int(float64(memoryLimit())/c.perOpen)) }
+func (c Cost) maxOpen() int {
+	limit := float64(memoryLimit())
+	foreseen, others := min(2*c.open, limit/c.perOpen), limit/max(c.perOpen, c.perUnforeseen)
+	return int(max(foreseen, others, 1))
+}
 
 // Check refuses a run that is past a limit, and names what would fit.
 func (c Cost) Check() error {
