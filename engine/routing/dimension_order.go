@@ -1,7 +1,7 @@
 package routing
 
 import (
-	"slices"
+	"math/bits"
 
 	"github.com/toruscope/toruscope/engine/topology"
 )
@@ -10,35 +10,77 @@ import (
 // A packet enters each dimension on lane 0 and takes lane 1 from the wrap-around link on.
 // That dateline breaks the cycle of each ring, so the routing cannot deadlock.
 type DimensionOrder struct {
-	hosts []topology.Host
 	axes  []axis
-	// places holds the coordinates of every switch, because dividing them out per message is slow.
-	places []int32
+	spots []spot // by node
+	// axisOf holds the axis of each bit of a place, so that a route goes straight to those along which it has to move.
+	axisOf   [32]*axis
+	ports    int // of a switch
+	switches int
 }
 
-type axis struct {
-	size, stride int32
-	ring         int32 // size if the dimension wraps, else 0
-	tieToZero    int32 // 1 if a tie whose end is coordinate 0 goes up like any other, 0 if it goes down
+// spot is where a node is. Its coordinates are kept because dividing them out per message is slow.
+type spot struct {
+	place place
+	first topology.Link // of its switch
 }
+
+// place is a switch's coordinates, each in the bits that its axis needs. topology.MaxSwitches keeps them within 32.
+type place uint32
+
+type axis struct {
+	size      int32
+	ring      int32 // size if the dimension wraps, else 0
+	tieToZero int32 // 1 if a tie whose end is coordinate 0 goes up like any other, 0 if it goes down
+
+	port, stride topology.Link // of the link up, within its switch; from one switch's links to those of the next on the axis
+	bits         place
+	shift        uint8
+}
+
+func (a *axis) of(p place) int32 { return int32(p & a.bits >> (a.shift & 31)) }
 
 // NewDimensionOrder returns the routing of m, which must be a grid with all its links.
 func NewDimensionOrder(m *topology.Machine) *DimensionOrder {
-	dims := len(m.Grid.Shape)
-	r := &DimensionOrder{hosts: m.Hosts, places: make([]int32, m.Switches()*dims)}
-	stride := 1
+	r := &DimensionOrder{axes: make([]axis, len(m.Grid.Shape)), spots: make([]spot, m.Nodes()), switches: m.Switches()}
+	r.ports = 2 * len(r.axes)
+	stride, shift := r.ports, 0
 	for dim, k := range m.Grid.Shape {
-		a := axis{size: int32(k), stride: int32(stride), tieToZero: 1}
+		width := bits.Len(uint(k - 1))
+		a := &r.axes[dim]
+		*a = axis{size: int32(k), tieToZero: 1, port: topology.Link(2 * dim), stride: topology.Link(stride), bits: (1<<width - 1) << shift, shift: uint8(shift)}
 		if m.Grid.Wrap[dim] {
 			a.ring = a.size
 		}
-		r.axes = append(r.axes, a)
-		for s := range m.Switches() {
-			r.places[s*dims+dim] = int32(s / stride % k)
+		for range width {
+			r.axisOf[shift] = a
+			shift++
 		}
 		stride *= k
 	}
+	places := r.places()
+	for node, h := range m.Hosts {
+		r.spots[node] = spot{places[h.Switch], topology.Link(int(h.Switch) * r.ports)}
+	}
 	return r
+}
+
+// places returns those of all switches.
+func (r *DimensionOrder) places() []place {
+	places := make([]place, 1, r.switches)
+	for _, a := range r.axes {
+		below := places
+		for x := range place(a.size - 1) {
+			for _, p := range below {
+				places = append(places, p|(x+1)<<a.shift)
+			}
+		}
+	}
+	return places
+}
+
+// first returns the lowest axis along which two places that are not the same differ, given the bits in which they do.
+func (r *DimensionOrder) first(differing place) *axis {
+	return r.axisOf[bits.TrailingZeros32(uint32(differing))&31]
 }
 
 // Name implements Router.
@@ -61,17 +103,13 @@ func (a *axis) way(x, y int32) int32 {
 	return d - a.ring&((a.size-2*d)>>31) + a.ring&((a.size+2*d-tieGoesUp)>>31)
 }
 
-func (r *DimensionOrder) place(n topology.Node) []int32 {
-	at := int(r.hosts[n].Switch) * len(r.axes)
-	return r.places[at : at+len(r.axes)]
-}
-
 // Distance implements Router.
 func (r *DimensionOrder) Distance(from, to topology.Node) int {
-	here, there := r.place(from), r.place(to)
+	here, there := r.spots[from].place, r.spots[to].place
 	hops := int32(0)
 	for dim := range r.axes {
-		d := r.axes[dim].way(here[dim], there[dim])
+		a := &r.axes[dim]
+		d := a.way(a.of(here), a.of(there))
 		hops += max(d, -d)
 	}
 	return int(hops)
@@ -79,31 +117,20 @@ func (r *DimensionOrder) Distance(from, to topology.Node) int {
 
 // Route implements Router.
 func (r *DimensionOrder) Route(hops []Hop, from, to topology.Node) []Hop {
-	dims := len(r.axes)
-	at := int(r.hosts[from].Switch)
-	here, there := r.places[at*dims:][:dims], r.places[int(r.hosts[to].Switch)*dims:][:dims]
-	for dim, x := range here {
-		if y := there[dim]; x != y {
-			a := &r.axes[dim]
-			hops = a.walk(hops, topology.Link((at*dims+dim)*2), topology.Link(2*dims), x, y)
-			at += int((y - x) * a.stride)
+	at, here, there := r.spots[from].first, r.spots[from].place, r.spots[to].place
+	for differing := here ^ there; differing != 0; {
+		a := r.first(differing)
+		x, y := a.of(here), a.of(there)
+		link, left, step, toEdge := at+a.port, a.way(x, y), a.stride, a.size-1-x
+		if left < 0 {
+			link, left, step, toEdge = link+1, -left, -step, x
 		}
-	}
-	return hops
-}
-
-// walk appends the hops along a from coordinate x, whose link up is given, to y. A switch has so many ports.
-func (a *axis) walk(hops []Hop, link, ports topology.Link, x, y int32) []Hop {
-	left, step, toEdge := a.way(x, y), topology.Link(a.stride)*ports, a.size-1-x
-	if left < 0 {
-		left, step, toEdge, link = -left, -step, x, link+1
-	}
-	// The link at the edge wraps round, to a place one whole ring back from where it would lead.
-	first, turn := len(hops), topology.Link(a.size)*step
-	hops = slices.Grow(hops, int(left))[:first+int(left)]
-	for i := range hops[first:] {
-		beyond := topology.Link(toEdge-int32(i)) >> 31
-		hops[first+i], link = Hop{link - turn&beyond, Lane(uint32(toEdge-1-int32(i)) >> 31)}, link+step
+		// The link at the edge wraps round, to a place one whole ring back from where it would lead.
+		turn := topology.Link(a.size) * step
+		for ; left > 0; left, toEdge, link = left-1, toEdge-1, link+step {
+			hops = append(hops, Hop{link - turn&topology.Link(toEdge>>31), Lane(uint32(toEdge-1) >> 31)})
+		}
+		at, differing = at+topology.Link(y-x)*a.stride, differing&^a.bits
 	}
 	return hops
 }

@@ -98,8 +98,8 @@ func (c *gridCourse) Follow(hops []Hop, t Trip) ([]Hop, bool) {
 func (c *gridCourse) turn(t Trip) int {
 	first, _ := c.m.NodesOf(t.To)
 	turn := max(0, int(t.Dst-first))
-	for _, x := range c.place(topology.Node(t.To)) {
-		turn += int(x)
+	for dim := range c.axes {
+		turn += int(c.axes[dim].of(c.spots[t.To].place))
 	}
 	return turn
 }

@@ -1,7 +1,7 @@
 package routing
 
 import (
-	"math/bits"
+	"slices"
 
 	"github.com/toruscope/toruscope/engine/topology"
 	"github.com/toruscope/toruscope/engine/units"
@@ -19,7 +19,7 @@ type Tally interface {
 func NewTally(m *topology.Machine, r Router) Tally {
 	bytes := make([]units.Bytes, m.Links())
 	if order, ok := r.(*DimensionOrder); ok {
-		return &gridTally{DimensionOrder: *order, steps: bytes}
+		return &gridTally{DimensionOrder: order, steps: bytes}
 	}
 	return &routeTally{router: r, bytes: bytes}
 }
@@ -43,47 +43,38 @@ func (t *routeTally) Totals() []units.Bytes { return t.bytes }
 // gridTally marks only where a route enters and leaves each line of the grid, so that a message
 // costs O(dimensions) however far it goes. Totals sums the marks along the lines.
 type gridTally struct {
-	DimensionOrder
+	*DimensionOrder
 	steps []units.Bytes // by link: its load less that of the link before it on its line
 }
 
 func (t *gridTally) Add(from, to topology.Node, size units.Bytes) int {
-	dims := len(t.axes)
-	at := int(t.hosts[from].Switch) * dims
-	here, there := t.places[at:][:dims], t.places[int(t.hosts[to].Switch)*dims:][:dims]
-	hops := 0
-	for dim, x := range here {
-		y := there[dim]
-		if x == y {
-			continue
+	at, here, there := t.spots[from].first, t.spots[from].place, t.spots[to].place
+	steps, hops := t.steps, int32(0)
+	for differing := here ^ there; differing != 0; {
+		a := t.first(differing)
+		x, y := a.of(here), a.of(there)
+		way, moved := a.way(x, y), topology.Link(y-x)*a.stride
+		down := way >> 31
+		first := at + a.port - topology.Link(down)
+		steps[first] += size
+		steps[first+moved] -= size
+		if way != y-x { // it wraps round, and enters the line again at its start
+			steps[first+topology.Link(down&(a.size-1)-x)*a.stride] += size
 		}
-		a := &t.axes[dim]
-		way, stride := int(a.way(x, y)), int(a.stride)*dims
-		down := int(uint(way) >> (bits.UintSize - 1))
-		hops += max(way, -way)
-		first, moved := (at+dim)*2+down, int(y-x)*stride
-		t.steps[first] += size
-		t.steps[first+2*moved] -= size
-		at += moved
-		if way != int(y-x) { // it wraps round, and enters the line again at its start
-			t.steps[first+2*(down*int(a.size-1)-int(x))*stride] += size
-		}
+		at, hops, differing = at+moved, hops+(way^down)-down, differing&^a.bits
 	}
-	return hops
+	return int(hops)
 }
 
 func (t *gridTally) Totals() []units.Bytes {
-	dims := len(t.axes)
-	switches := len(t.places) / dims
-	for up := range switches {
-		down := switches - 1 - up
-		for dim, a := range t.axes {
-			back := int(a.stride) * 2 * dims
-			if link := (up*dims + dim) * 2; t.places[up*dims+dim] > 0 {
-				t.steps[link] += t.steps[link-back]
-			}
-			if link := (down*dims+dim)*2 + 1; t.places[down*dims+dim] < a.size-1 {
-				t.steps[link] += t.steps[link+back]
+	for _, a := range t.axes {
+		// In each block, the switches of one coordinate follow those of the one before.
+		stride, length := int(a.stride), int(a.stride)*int(a.size)
+		for block := range slices.Chunk(t.steps, length) {
+			for up := stride + int(a.port); up < length; up += t.ports {
+				down := length - t.ports - up + 2*int(a.port) + 1
+				block[up] += block[up-stride]
+				block[down] += block[down+stride]
 			}
 		}
 	}
