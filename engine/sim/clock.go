@@ -64,5 +64,5 @@ func (s *sim) proceed(ref int32) {
 
 // catchUp brings an idle rank to the present, unless it is ahead of that.
 func (r *rank) catchUp(now units.Time) {
-	r.clock, r.ahead = max(r.clock, now), r.ahead&^int32((r.clock-now)>>63)
+	r.clock, r.ahead = max(r.clock, now), r.ahead&^int8((r.clock-now)>>63)
 }

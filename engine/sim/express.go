@@ -6,7 +6,7 @@ import (
 )
 
 // The express path is what protocol.go, rank.go and step.go come to in the commonest case: short and eager messages
-// between nodes, in order, each meeting its rank's first receive, with no observer and no posting delay.
+// between nodes that are not enrolled, each meeting its rank's first receive, with no observer and no posting delay.
 //
 // It exists for wasm, where each "if" that is skipped costs an indirect jump and a guard that returns costs
 // nothing. So each function checks all that it relies on, hands anything else to the general code untouched,
@@ -28,29 +28,22 @@ func (s *sim) arriveExpress(i messageID) {
 		s.answer(m)
 		return
 	}
-	r, p := &s.ranks[m.dst], &s.pairs.Items[m.pair]
-	if !r.express || !r.idle {
+	r := &s.ranks[m.dst]
+	if !r.express || !r.idle || m.enrolled {
 		s.deliver(i)
 		return
 	}
 	if m.leg == Header { // which completes nothing, so the rank stays idle
-		if m.pair != 0 && !p.isNext(m) {
-			s.deliver(i)
-			return
-		}
-		p.admitted++
 		r.catchUp(s.now)
 		m.leg = Get
-		s.postOnLogP(i, m.to, m.from, controlSize, r.clock, s.originOf(r))
+		s.postOnLogP(i, r.node, r.node^m.apart, controlSize, r.clock, s.originOf(r))
 		return
 	}
 
-	if !r.expects(m) || r.first.id != 0 || m.pair != 0 && m.mode == short && !p.isNext(m) {
+	if !r.expects(m) || r.first.id != 0 {
 		s.deliver(i)
 		return
 	}
-	p.admitted += uint32(eager-m.mode) / uint32(eager-short) // unless its header was
-	p.users--
 	r.catchUp(s.now)
 	r.idle, r.first.posted = false, false
 	r.open.Recvs--
@@ -130,6 +123,6 @@ func (s *sim) sendExpress(r *rank, op *program.Op) bool {
 	}
 	r.passed = passed
 	s.sent.Count(op.Bytes)
-	s.postOnLogP(m.id, r.node, m.to, size, r.clock, s.originOf(r))
+	s.postOnLogP(m.id, r.node, to, size, r.clock, s.originOf(r))
 	return true
 }

@@ -138,7 +138,7 @@ func (s *sim) flowReceive(r *rank, peer program.Rank, i messageID) {
 // startFlow hands a message to the network. r is the rank that set it off: for a late receive, the receiver.
 func (s *sim) startFlow(r *rank, i messageID) {
 	f, m := s.fluid, &s.messages.Items[i]
-	from, to, size, at := m.from, m.to, m.bytes+f.Envelope, s.now
+	from, to, size, at := s.NodeOf[m.src], s.NodeOf[m.dst], m.bytes+f.Envelope, s.now
 	if from == to {
 		s.inNodes.Count(size)
 	} else if s.onOwn.Count(size); f.waits {

@@ -77,7 +77,7 @@ func (s *sim) flowSendExpress(r *rank, op *program.Op) {
 	m.mode, m.leg = pulled, Data
 	s.sent.Count(op.Bytes)
 	r.open.Sends++
-	if !peer.takeFirst(m, &s.pairs.Items[0]) && !s.matchMessage(peer, m) {
+	if !peer.takeFirst(m) && !s.matchMessage(peer, m) {
 		m.leg = Header
 		return
 	}

@@ -46,6 +46,9 @@ func (s *sim) runWindow() {
 		if s.pisces != nil {
 			picks = s.pisces.Forward(batch)
 		}
+		if len(s.messages.Items) > manyMessages {
+			s.warm(batch, picks)
+		}
 		for {
 			if q.More() {
 				s.runAgenda()

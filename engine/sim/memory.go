@@ -20,15 +20,15 @@ type memory struct {
 	piece                  units.Bytes
 	channels               int32
 
-	banks    []bank // by node
+	free     []units.Time // LogP's, by node
+	banks    []bank       // PISCES's, by node
 	accesses pool.Pool[access]
 }
 
 type bank struct {
 	arbiter.Resource
-	free        units.Time // LogP's
-	busy        int32      // channels
-	first, last int32      // accesses that wait for one
+	busy        int32 // channels
+	first, last int32 // accesses that wait for one
 }
 
 type access struct {
@@ -40,11 +40,10 @@ type access struct {
 }
 
 func newMemory(c config.Memory, nodes int) memory {
-	m := memory{banks: make([]bank, nodes)}
 	if c.Model == config.LogP {
-		m.queue, m.latency, m.perByte = true, c.Latency, c.Bandwidth.PerByte()
-		return m
+		return memory{queue: true, latency: c.Latency, perByte: c.Bandwidth.PerByte(), free: make([]units.Time, nodes)}
 	}
+	m := memory{banks: make([]bank, nodes)}
 	m.perByte, m.sharedPerByte = c.MaxSingleBandwidth.PerByte(), c.TotalBandwidth.PerByte()
 	m.piece, m.channels = c.MTU, int32(c.Channels)
 	m.accesses = pool.New[access](64)
@@ -56,9 +55,9 @@ func newMemory(c config.Memory, nodes int) memory {
 
 // enqueue returns the end of an access to LogP memory that takes extra more for each byte.
 func (m *memory) enqueue(node topology.Node, now units.Time, size units.Bytes, extra units.Time) units.Time {
-	b := &m.banks[node]
-	b.free = max(now, b.free) + m.latency + units.Time(size)*(extra+m.perByte)
-	return b.free
+	free := &m.free[node]
+	*free = max(now, *free) + m.latency + units.Time(size)*(extra+m.perByte)
+	return *free
 }
 
 // pass returns the end of the next piece of an access to PISCES memory.

@@ -16,20 +16,20 @@ type messageID = int32
 type message struct {
 	bytes    units.Bytes
 	src, dst program.Rank
-	from, to topology.Node // theirs
+	apart    topology.Node // the exclusive or of their nodes, which either of those turns into the other
 	tag      program.Tag
 	send     program.OpID
 	recv     program.OpID
 
-	id   messageID
-	pair pairID // 0 until it needs one
-	// order is at first a message's place among those of its pair or, with no pair, among all. Once it waits for a match, and
-	// for a receive, it is the place among all that wait, for wildcards to find the oldest.
-	order uint32
-	next  messageID
+	id messageID
+	// order is its place among those of its pair or, until it is enrolled, among all. That of a receive is among all.
+	order        uint32
+	next         messageID
+	older, newer messageID // 0 unless it has been unexpected; see mailbox.oldest
 
 	mode     mode
 	leg      Leg
+	enrolled bool // until it is admitted; see order.go
 	express  bool // a short or an eager message to another node, from a rank that may take the express path
 	watched  bool // the send is complete when the data has left the NIC
 	inMemory bool // being copied between ranks of a node
@@ -72,50 +72,6 @@ func (l *list) pop(all []message) messageID {
 	i := l.first
 	l.first = all[i].next
 	return i
-}
-
-// cursor is a place in a list.
-type cursor struct {
-	list           *list
-	previous, item messageID // item is 0 if nothing was found
-}
-
-// find returns the first entry whose tag fits.
-func (l *list) find(all []message, tag program.Tag) cursor {
-	previous, i := messageID(0), l.first
-	for i != 0 && !fits(all[i].tag, tag) {
-		previous, i = i, all[i].next
-	}
-	return cursor{l, previous, i}
-}
-
-// fits compares the tags of a send and a receive, in either order. Negative tags are
-// the workloads' own, as for collectives among point-to-point messages, and no wildcard takes them.
-func fits(a, b program.Tag) bool {
-	return a == b || min(a, b) == program.AnyTag && max(a, b) >= 0
-}
-
-// older returns whichever of two finds has waited longer.
-func (c cursor) older(all []message, d cursor) cursor {
-	if c.item == 0 || d.item != 0 && int32(all[d.item].order-all[c.item].order) < 0 {
-		return d
-	}
-	return c
-}
-
-// remove takes the entry, if there is one, out of its list.
-func (c cursor) remove(all []message) messageID {
-	switch {
-	case c.item == 0:
-	case c.previous == 0:
-		c.list.first = all[c.item].next
-	default:
-		all[c.previous].next = all[c.item].next
-		if c.list.last == c.item {
-			c.list.last = c.previous
-		}
-	}
-	return c.item
 }
 
 func (s *sim) discard(m *message) {

@@ -8,14 +8,22 @@ import (
 )
 
 // MPI handles the messages from one rank to another in the order of sending, so one that overtakes has to be held back.
-// That needs their pair, which is two cache misses away. But in most runs no message between nodes can overtake, since
+// That needs their pair, which is two look-ups. But in most runs no message between nodes can overtake, since
 // their first legs all take LogP and none is so much shorter than the one before. So none is enrolled until one might.
+
+// pair counts the enrolled messages from one rank to another, while there are any.
+type pair struct {
+	sent, admitted uint32
+	early          list // those that overtook one, in order
+}
+
+func (m *message) pair() envelope { return envelope{dst: m.dst, src: m.src} }
 
 // takeTurn gives a new message, whose first leg has the given size, its place among those that are handled in order.
 func (s *sim) takeTurn(m *message, size units.Bytes) {
 	s.turns++
 	m.order = s.turns
-	if s.enrolling || m.from == m.to {
+	if s.enrolling || m.apart == 0 {
 		s.enrol(m)
 	} else if size >= s.negligible {
 		s.enrolAll()
@@ -31,8 +39,13 @@ func (s *sim) keepTurn(r *rank, size units.Bytes) {
 }
 
 func (s *sim) enrol(m *message) {
-	m.pair = s.usePair(&s.ranks[m.dst], m.src)
-	p := &s.pairs.Items[m.pair]
+	m.enrolled, m.order = true, 0
+	place, found := s.pairs.find(m.pair())
+	if !found {
+		s.pairs.add(place, m.pair(), pair{sent: 1})
+		return
+	}
+	p := s.pairs.at(place)
 	m.order = p.sent
 	p.sent++
 }
@@ -45,7 +58,7 @@ func (s *sim) enrolAll() {
 	s.enrolling = true
 	var due []*message
 	for i := range s.messages.Items {
-		if m := &s.messages.Items[i]; m.pair == 0 && m.awaitsTurn() {
+		if m := &s.messages.Items[i]; !m.enrolled && m.older == 0 && m.awaitsTurn() {
 			due = append(due, m)
 		}
 	}
@@ -61,18 +74,19 @@ func (m *message) awaitsTurn() bool {
 	return uint64(firstLegs)>>((8*uint(m.mode)+uint(m.leg))&63)&1 != 0
 }
 
-// isNext says whether m is the next of its pair to be handled, and none has overtaken it.
-func (p *pair) isNext(m *message) bool { return m.order^p.admitted|uint32(p.early.first) == 0 }
-
 // admit says whether a message is the next of its pair to be handled. If not, it is held until it is.
-func (s *sim) admit(r *rank, m *message, p *pair) bool {
-	all := s.messages.Items
+func (s *sim) admit(r *rank, m *message) bool {
+	place, _ := s.pairs.find(m.pair())
+	all, p := s.messages.Items, s.pairs.at(place)
 	if m.order != p.admitted {
 		p.hold(all, m.id)
 		return false
 	}
 	p.admitted++
-	if next := p.early.first; next != 0 && all[next].order == p.admitted {
+	m.enrolled = false
+	if p.admitted == p.sent {
+		s.pairs.remove(place)
+	} else if next := p.early.first; next != 0 && all[next].order == p.admitted {
 		r.released = p.early.pop(all)
 	}
 	return true

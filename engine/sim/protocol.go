@@ -42,7 +42,7 @@ func (s *sim) send(r *rank, op *program.Op) {
 	default:
 		s.takeTurn(m, controlSize)
 	}
-	m.express = r.express && m.from != m.to
+	m.express = r.express && m.apart != 0
 	s.complete(r, m.send)
 	s.emit(r, m)
 }
@@ -75,9 +75,9 @@ func (s *sim) sendOtherwise(r *rank, m *message, protocol program.Protocol) {
 func (s *sim) newMessage(r *rank, op *program.Op, to topology.Node) *message {
 	i := s.messages.Take()
 	m := &s.messages.Items[i]
-	m.id, m.bytes, m.tag, m.send, m.pair = i, op.Bytes, op.Tag, op.ID, 0
-	m.src, m.dst, m.from, m.to = r.id, op.Peer, r.node, to
-	m.express, m.watched = false, false
+	m.id, m.bytes, m.tag, m.send, m.older = i, op.Bytes, op.Tag, op.ID, 0
+	m.src, m.dst, m.apart = r.id, op.Peer, r.node^to
+	m.enrolled, m.express, m.watched = false, false, false
 	return m
 }
 
@@ -113,25 +113,19 @@ func (s *sim) handle(r *rank, m *message) {
 	switch {
 	case s.fluid != nil:
 		s.flowHandle(r, m.id)
-		return
 	case r.early && m.mode.inOrder():
 		r.more().putOff.push(s.messages.Items, m.id)
-		return
 	case m.leg >= Ack:
 		r.open.Sends--
 		s.complete(r, m.send)
 		s.discard(m)
-		return
 	case m.leg == Data && m.mode >= rendezvous:
 		s.completeReceive(r, m)
-		return
-	}
-	switch p := &s.pairs.Items[m.pair]; {
-	case m.pair != 0 && m.awaitsTurn() && !s.admit(r, m, p):
+	case m.enrolled && !s.admit(r, m):
 	case m.leg == Header && m.mode == eager:
 		m.leg = Get
 		s.emit(r, m)
-	case r.takeFirst(m, p) || s.matchMessage(r, m):
+	case r.takeFirst(m) || s.matchMessage(r, m):
 		s.matched(r, m)
 	case m.mode == short: // into a buffer of MPI's own, from which the receive copies it again
 		s.copy(r, m.bytes)

@@ -33,8 +33,8 @@ type rank struct {
 	released messageID // held back, and now next in order; handled whether or not the wait is over
 
 	unposted int32 // how many of rare.ops it has yet to post
-	ahead    int32 // -1 while it is ahead of the event being run
-	starved  int32 // -1 while it waits for any one operation
+	ahead    int8  // -1 while it is ahead of the event being run
+	starved  int8  // -1 while it waits for any one operation
 
 	express    bool       // see express.go
 	paysToPost bool       // its job has a posting delay
@@ -55,8 +55,7 @@ type rare struct {
 	done   []program.OpID
 	putOff list // what arrived during early waits
 
-	table     []pairID // replaces rank.pairs when that list grows long
-	wildcards list     // receives from any source
+	wildcards int32 // listed receives that have one
 }
 
 func (r *rank) more() *rare {
@@ -109,7 +108,7 @@ func (s *sim) resume(r *rank) {
 
 // waits says whether r's step has yet to see enough of its operations complete.
 func (r *rank) waits() bool {
-	return (r.allowed.Recvs-r.open.Recvs)|(r.allowed.Sends-r.open.Sends)|r.starved < 0
+	return (r.allowed.Recvs-r.open.Recvs)|(r.allowed.Sends-r.open.Sends)|int32(r.starved) < 0
 }
 
 // clearUp does all that comes before r's wait, unless it falls asleep first.

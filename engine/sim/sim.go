@@ -67,8 +67,11 @@ type sim struct {
 	// paysToReceive says that posting a receive may take time.
 	paysToReceive bool
 	messages      pool.Pool[message]
-	matcher
-	memory memory
+	queues        table[list] // of receives or of unexpected messages
+	pairs         table[pair]
+	turns         uint32 // counts the messages that are handled in order, and the listed receives
+	enrolling     bool   // see order.go
+	memory        memory
 
 	negligible units.Bytes
 	logp       *logp.Network
@@ -85,6 +88,7 @@ type sim struct {
 
 	sent                   network.Traffic
 	onLogP, onOwn, inNodes network.Traffic // onOwn: on the switches' model, where that is not LogP
+	warmth                 int32           // keeps the compiler from dropping what warm reads
 	received, events       int64
 }
 
@@ -124,7 +128,8 @@ func newSim(in Input) (*sim, error) {
 		running:    len(in.NodeOf),
 		costs:      newCosts(c, m),
 		messages:   pool.New[message](2*len(in.NodeOf) + 64),
-		matcher:    newMatcher(),
+		queues:     newTable[list](),
+		pairs:      newTable[pair](),
 		negligible: c.Node.NIC.NegligibleSize,
 	}
 	s.watcher = program.Watches(in.Program)

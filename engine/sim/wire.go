@@ -28,7 +28,7 @@ func (s *sim) dispatch(r *rank, m *message) {
 		return
 	}
 	// Only LogP, which has no state, can take a message from the future.
-	small := m.from != m.to && (m.size() <= s.negligible || m.mode == launch)
+	small := m.apart != 0 && (m.size() <= s.negligible || m.mode == launch)
 	if r.ahead != 0 && !small {
 		s.pause(r)
 		return
@@ -43,13 +43,13 @@ func (s *sim) dispatch(r *rank, m *message) {
 			s.keepTurn(r, m.size())
 		}
 		s.overLogP(m, r.node, r.clock, s.originOf(r))
-	case m.from != m.to:
+	case m.apart != 0:
 		s.overSwitches(m, r.node)
 	case toSelf:
 		s.toSelf(m.id)
 	default:
 		r.lead = 0 // its memory now has a second user: the message
-		s.intoMemory(m)
+		s.intoMemory(m, r.node)
 	}
 }
 
@@ -106,7 +106,7 @@ func (s *sim) arriveLocally(at units.Time, node topology.Node, i messageID) {
 // overLogP sends a message of negligible size, for which the NIC adds nothing.
 // origin places the sending among the events of its instant.
 func (s *sim) overLogP(m *message, from topology.Node, at units.Time, origin event.Channel) {
-	s.postOnLogP(m.id, from, m.from^m.to^from, m.size(), at, origin)
+	s.postOnLogP(m.id, from, from^m.apart, m.size(), at, origin)
 	if m.releases() && m.bytes <= s.negligible {
 		s.arriveLocally(at, from, s.release(m.id))
 	}
@@ -128,7 +128,7 @@ func (s *sim) postOnLogP(i messageID, from, to topology.Node, size units.Bytes, 
 
 // overSwitches sends a message now, through the NIC and the switches that the config names.
 func (s *sim) overSwitches(m *message, from topology.Node) {
-	to, size, sent := m.from^m.to^from, m.size(), messageID(0)
+	to, size, sent := from^m.apart, m.size(), messageID(0)
 	if m.releases() {
 		sent = s.release(m.id) // m may be a stale copy from here on, which is as good to read
 	}
@@ -177,11 +177,12 @@ func (s *sim) answer(m *message) {
 	if s.watch != nil {
 		s.watch.answered(m.id)
 	}
+	from := s.NodeOf[m.src]
 	if m.bytes <= s.negligible {
-		s.overLogP(m, m.from, s.now, s.channel.Place())
+		s.overLogP(m, from, s.now, s.channel.Place())
 		return
 	}
-	s.overSwitches(m, m.from)
+	s.overSwitches(m, from)
 }
 
 // toSelf delivers what a rank sends to itself, which never reaches the NIC.
@@ -196,7 +197,7 @@ func (s *sim) toSelf(i messageID) {
 }
 
 // intoMemory starts a leg between ranks of one node. A get needs no request there.
-func (s *sim) intoMemory(m *message) {
+func (s *sim) intoMemory(m *message, node topology.Node) {
 	if m.leg == Get {
 		m.leg = Data
 	}
@@ -206,13 +207,13 @@ func (s *sim) intoMemory(m *message) {
 		return
 	}
 	m.inMemory = true
-	s.access(m.to, m.size(), 0, m.id)
+	s.access(node, m.size(), 0, m.id)
 }
 
 func (s *sim) leaveMemory(i messageID) {
 	m := &s.messages.Items[i]
 	m.inMemory = false
-	node := m.to
+	node := s.NodeOf[m.dst]
 	if m.releases() {
 		s.arriveLocally(s.now, node, s.release(i))
 	}

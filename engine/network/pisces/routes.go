@@ -63,8 +63,8 @@ func (r *routes) freeCells(s span) {
 	r.tags[s.first], r.free[s.length] = r.free[s.length], s.first
 }
 
-func (n *Network) laneOf(h routing.Hop) *lane {
-	return &n.lanes[int(h.Link)<<(n.laneShift&31)|int(h.Lane)]
+func (n *Network) laneOf(h routing.Hop) laneID {
+	return int32(h.Link)<<(n.laneShift&31) | int32(h.Lane)
 }
 
 // layRoute writes out the route of transfer i, which enters by the given lane.
@@ -79,7 +79,7 @@ func (n *Network) layRoute(t *transfer, i int32, entry *lane) {
 	cells := n.cells[t.route.first:][:t.route.length]
 	cells[0], cells[len(cells)-1], n.tags[t.route.first+t.route.length-1] = entry, &n.lanes[t.exit], i
 	for j, h := range n.hops {
-		cells[1+j] = n.laneOf(h)
+		cells[1+j] = &n.lanes[n.laneOf(h)]
 	}
 }
 
@@ -107,11 +107,14 @@ func (n *Network) steer(e *event.Event) {
 	if in.site == e.Site {
 		return
 	}
+	var out laneID
 	if at := int32(e.Site) - n.nodes; at == tags[0] {
-		c[0], c[1] = in, &n.lanes[n.transfers.Items[tags[1]].exit]
+		out = n.transfers.Items[tags[1]].exit
 	} else {
-		c[0], c[1] = in, n.laneOf(n.rotors.Next(topology.Switch(at), routing.Lane(in.id&(1<<n.laneShift-1)), topology.Node(tags[2])))
+		out = n.laneOf(n.rotors.Next(topology.Switch(at), routing.Lane(in.id&(1<<n.laneShift-1)), topology.Node(tags[2])))
 	}
+	c[0], c[1] = in, &n.lanes[out]
+	n.warmth = n.ports[out>>n.laneShift].pending // so that its miss does not wait for the lane's
 }
 
 func (n *Network) steerAll(batch []event.Event) {
