@@ -2,6 +2,7 @@ package routing
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/toruscope/toruscope/engine/topology"
 )
@@ -127,8 +128,9 @@ func (r *DimensionOrder) Route(hops []Hop, from, to topology.Node) []Hop {
 		}
 		// The link at the edge wraps round, to a place one whole ring back from where it would lead.
 		turn := topology.Link(a.size) * step
-		for ; left > 0; left, toEdge, link = left-1, toEdge-1, link+step {
-			hops = append(hops, Hop{link - turn&topology.Link(toEdge>>31), Lane(uint32(toEdge-1) >> 31)})
+		hops = slices.Grow(hops, int(left))[:len(hops)+int(left)]
+		for i := len(hops) - int(left); i < len(hops); i, toEdge, link = i+1, toEdge-1, link+step {
+			hops[i] = Hop{link - turn&topology.Link(toEdge>>31), Lane(uint32(toEdge-1) >> 31)}
 		}
 		at, differing = at+topology.Link(y-x)*a.stride, differing&^a.bits
 	}

@@ -16,7 +16,9 @@ type Pace struct {
 	PerByte units.Time
 	free    units.Time // all later time is unclaimed
 	// gaps counts, under cut-through, the earlier stretches that have unclaimed slots. The other rules have a negative count.
-	gaps int
+	gaps int32
+	// first is where those start in Resource.store. It is minus the size of a packet that has slipped through, while that is the last.
+	first int32
 }
 
 const (

@@ -2,17 +2,13 @@ package arbiter
 
 import "github.com/toruscope/toruscope/engine/units"
 
-// Resource is something that packets share.
+// Resource is something that packets share. It fills one cache line.
 type Resource struct {
 	Pace
 	clear units.Time // all gaps are over by then
-
-	// A packet that slips through is only noted, by when it came and its size. Its gap is worked out if another comes.
-	since   units.Time
-	slipped int32
-
-	first int32 // the gaps are store[first:][:Pace.gaps], in time order
-	store []gap
+	// since is when the last packet came, if it slipped through. Its gap is worked out only if another comes in time.
+	since units.Time
+	store []gap // holds the gaps, in time order
 }
 
 // gap is a stretch in which slots more bytes could pass.
@@ -35,7 +31,7 @@ func (r *Resource) SlipHindrance(now units.Time, size int64, spacing units.Time)
 // Slip lets a slow packet of less than 2 GiB through an idle resource. Its head leaves at once, and its spacing does not grow.
 func (r *Resource) Slip(now units.Time, size int64, spacing units.Time) {
 	whole := now + units.Time(size)*spacing
-	r.free, r.clear, r.since, r.slipped = whole, whole, now, int32(size)
+	r.free, r.clear, r.since, r.first = whole, whole, now, -int32(size)
 }
 
 // SlippedTail returns when the tail leaves of the packet that has just slipped through.
@@ -57,18 +53,18 @@ func (r *Resource) Touch() int32 {
 // Under cut-through the packet takes, gap by gap, the slots that its bytes are in time for. One that arrives slowly
 // leaves the others to later packets. This function has the usual course of that, and takeRest every other.
 func (r *Resource) Pass(now units.Time, size int64, spacing units.Time) (head, tail units.Time) {
-	if r.gaps|(len(r.store)-int(r.first)-r.gaps-2) < 0 {
+	if int(r.gaps)|(len(r.store)-int(max(r.first, 0)+r.gaps)-2) < 0 {
 		return r.passOtherwise(now, size, spacing)
 	}
 	perByte := r.PerByte
-	if r.slipped != 0 {
+	if r.first < 0 {
 		// Where whole slots fell short of its length, its last byte went as a straggler.
 		length := r.free - r.since
-		slots := quotient(length+perByte-1, perByte) - int64(r.slipped)
-		r.store[0], r.first, r.gaps, r.slipped = gap{r.since, slots}, 0, int(min(slots, 1)), 0
+		slots := quotient(length+perByte-1, perByte) + int64(r.first)
+		r.store[0], r.first, r.gaps = gap{r.since, slots}, 0, int32(min(slots, 1))
 	}
 
-	store := r.store[:int(r.first)+r.gaps]
+	store := r.store[:r.first+r.gaps]
 	i := int(r.first)
 	for uint(i) < uint(len(store)) && max(store[i].start+1, store[i].end(perByte)) <= now {
 		i++
@@ -81,7 +77,7 @@ func (r *Resource) Pass(now units.Time, size int64, spacing units.Time) (head, t
 		store, i, head = store[:0], 0, max(now, r.free)
 		r.free = head
 	}
-	r.first, r.gaps = int32(i), len(store)-i
+	r.first, r.gaps = int32(i), int32(len(store)-i)
 
 	p, taken := packet{now, spacing, size}, int64(0)
 	if spacing <= perByte {
@@ -103,7 +99,7 @@ func (r *Resource) Pass(now units.Time, size int64, spacing units.Time) (head, t
 	tail = g.end(perByte)
 	here := size + int64((tail-whole)>>63) // the last byte is late if the slots fall short
 	if g.slots -= here - taken; (g.slots-1)|(size-straggler-1) < 0 {
-		return head, r.takeRest(p, r.gaps, taken)
+		return head, r.takeRest(p, int(r.gaps), taken)
 	}
 	r.store[i], r.free, r.clear = g, whole, whole
 	r.gaps++
@@ -115,14 +111,14 @@ func (r *Resource) passOtherwise(now units.Time, size int64, spacing units.Time)
 	if r.gaps < 0 {
 		return r.passPlainly(now, size, spacing)
 	}
-	gaps := r.store[r.first:][:r.gaps]
-	if 2*r.gaps+2 > len(r.store) {
+	gaps := r.store[max(r.first, 0):][:r.gaps]
+	if 2*len(gaps)+2 > len(r.store) {
 		r.store = make([]gap, max(2*len(r.store), 8))
 	}
 	for i, g := range gaps {
 		r.store[i] = g
 	}
-	r.first = 0
+	r.first = min(r.first, 0)
 	return r.Pass(now, size, spacing)
 }
 
@@ -134,7 +130,7 @@ type packet struct {
 
 // takeRest goes on from gap i by the whole rule, for a packet that has taken some slots, and returns when its tail leaves.
 func (r *Resource) takeRest(p packet, i int, taken int64) (tail units.Time) {
-	gaps, count, perByte, kept := r.store[r.first:], r.gaps, r.PerByte, i
+	gaps, count, perByte, kept := r.store[r.first:], int(r.gaps), r.PerByte, i
 	// whole is when the packet is all here. It matters only if the bytes come slower than they could leave.
 	whole, paying := p.now+units.Time(p.size)*p.spacing, p.size-straggler
 	if p.spacing <= perByte {
@@ -178,6 +174,6 @@ func (r *Resource) takeRest(p packet, i int, taken int64) (tail units.Time) {
 		gaps[kept] = gaps[i]
 	}
 	// Rounding lets the trim and the split each put a gap's end off by less than a slot.
-	r.gaps, r.clear = kept, max(r.clear+2*perByte, r.free)
+	r.gaps, r.clear = int32(kept), max(r.clear+2*perByte, r.free)
 	return tail
 }

@@ -63,14 +63,19 @@ func (n *Network) Forward(batch []event.Event) (others event.Picks) {
 		l.room -= int32(size)
 		out.bytes += units.Bytes(size)
 
-		if crossbar.SlipHindrance(now, size, e.Spacing)|out.StreamHindrance(e.Spacing)|int64(-in.credit[linkSide].waiters) >= 0 {
+		reached := now
+		if crossbar.SlipHindrance(now, size, e.Spacing)|out.StreamHindrance(e.Spacing) >= 0 {
 			crossbar.Slip(now, size, e.Spacing)
-			in.credit[linkSide].promise(linkSide, note)
-			note.at[linkSide], e.At, e.Spacing = now, out.Stream(now, size), out.PerByte
-			out.queued += float64(e.At - now)
-			note.at[crossbarSide] = e.At
+			e.At, e.Spacing = out.Stream(now, size), out.PerByte
 		} else {
-			n.contend(e, in, l, note)
+			reached = contend(e, crossbar, out)
+		}
+		note.at[linkSide], note.at[crossbarSide] = reached, e.At
+		out.queued += float64(e.At - now)
+		if in.credit[linkSide].waiters == 0 {
+			in.credit[linkSide].promise(linkSide, note)
+		} else {
+			n.returnToPort(in, note)
 		}
 
 		if int32(out.to) < n.nodes {
@@ -87,29 +92,17 @@ func (n *Network) Forward(batch []event.Event) (others event.Picks) {
 	return others
 }
 
-// contend is the middle of Forward in general. It leaves in e the packet as its head leaves the port.
-func (n *Network) contend(e *event.Event, in, l *lane, note *note) {
-	now, size, reached := e.At, int64(e.Size), e.At
-	if l.crossbar.SlipHindrance(now, size, e.Spacing)|l.port.StreamHindrance(e.Spacing) >= 0 {
-		l.crossbar.Slip(now, size, e.Spacing)
-	} else {
-		var tail units.Time
-		reached, tail = l.crossbar.Pass(now, size, e.Spacing)
-		e.Spacing = arbiter.Spacing(reached, tail, int64(e.Size))
+// contend takes a packet through crossbar and port where either is busy, and returns when it has reached the port.
+// It leaves in e the packet as its head leaves.
+func contend(e *event.Event, crossbar *arbiter.Resource, out *port) (reached units.Time) {
+	reached, tail := crossbar.Pass(e.At, int64(e.Size), e.Spacing)
+	spacing := arbiter.Spacing(reached, tail, int64(e.Size))
+	if out.StreamHindrance(spacing) < 0 {
+		e.At, e.Spacing = out.Pass(reached, int64(e.Size), spacing)
+		return reached
 	}
-	note.at[linkSide] = reached
-	if out := l.port; out.StreamHindrance(e.Spacing) >= 0 {
-		e.At, e.Spacing = out.Stream(reached, int64(e.Size)), out.PerByte
-	} else {
-		e.At, e.Spacing = out.Pass(reached, int64(e.Size), e.Spacing)
-	}
-	note.at[crossbarSide] = e.At
-	l.port.queued += float64(e.At - now)
-	if in.credit[linkSide].waiters != 0 {
-		n.returnToPort(in, note)
-		return
-	}
-	in.credit[linkSide].promise(linkSide, note)
+	e.At, e.Spacing = out.Stream(reached, int64(e.Size)), out.PerByte
+	return reached
 }
 
 // sendOn sends a packet whose head leaves a port at the given time to the next switch.
