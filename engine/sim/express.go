@@ -117,7 +117,7 @@ func (s *sim) sendExpress(r *rank, op *program.Op) bool {
 	s.turns++
 	m.mode, m.leg, m.express, m.order = mode, leg, true, s.turns
 	passed := r.clock + s.logp.Carry(size)
-	if s.enrolling || passed < r.passed {
+	if s.enrolling || passed < r.passed { // else these two do no more than is done here
 		s.takeTurn(m, size)
 		s.keepTurn(r, size)
 	}

@@ -38,7 +38,8 @@ func (s *sim) loop(ctx context.Context) error {
 	return s.err
 }
 
-// runWindow lets PISCES take its own out of each batch, and then is event.Queue.RunPicked.
+// runWindow lets PISCES take its own out of each batch, and then is event.Queue.RunPicked. That is cut in two short loops,
+// which are not inlined because a browser cannot optimise a function while it runs.
 func (s *sim) runWindow() {
 	q := s.queue
 	for batch := q.Batch(); len(batch) > 0; batch = q.Batch() {

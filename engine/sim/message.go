@@ -53,7 +53,7 @@ const (
 )
 
 // inOrder says whether a message waits for those sent before it. SST/macro's collectives and launcher go by tag alone.
-func (m mode) inOrder() bool { return (1<<short|1<<eager|1<<rendezvous)>>(m&7)&1 != 0 }
+func (m mode) inOrder() bool { return m == short || m == eager || m == rendezvous }
 
 // list is a queue of messages, linked through their next fields.
 type list struct{ first, last messageID }

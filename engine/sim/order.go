@@ -3,21 +3,29 @@ package sim
 import (
 	"cmp"
 
+	"github.com/toruscope/toruscope/engine/program"
 	"github.com/toruscope/toruscope/engine/stable"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
 // MPI handles the messages from one rank to another in the order of sending, so one that overtakes has to be held back.
-// That needs their pair, which is two look-ups. But in most runs no message between nodes can overtake, since
-// their first legs all take LogP and none is so much shorter than the one before. So none is enrolled until one might.
+// That costs each two look-ups. But in most runs no message between nodes can overtake: their first legs all
+// take LogP, and none is so much shorter than the one before. So none of those is enrolled until one might.
 
-// pair counts the enrolled messages from one rank to another, while there are any.
-type pair struct {
-	sent, admitted uint32
-	early          list // those that overtook one, in order
+// ordering holds back the messages that have overtaken another.
+type ordering struct {
+	enrolling bool // all messages, and not only those inside a node
+	pairs     table[pair]
+	held      table[messageID] // by turn
 }
 
+// pair counts the enrolled messages from one rank to another, while there are any.
+type pair struct{ sent, admitted, held uint32 }
+
 func (m *message) pair() envelope { return envelope{dst: m.dst, src: m.src} }
+
+// turn names the message of m's pair that has the given place.
+func (m *message) turn(order uint32) envelope { return envelope{m.dst, m.src, program.Tag(order)} }
 
 // takeTurn gives a new message, whose first leg has the given size, its place among those that are handled in order.
 func (s *sim) takeTurn(m *message, size units.Bytes) {
@@ -77,30 +85,24 @@ func (m *message) awaitsTurn() bool {
 // admit says whether a message is the next of its pair to be handled. If not, it is held until it is.
 func (s *sim) admit(r *rank, m *message) bool {
 	place, _ := s.pairs.find(m.pair())
-	all, p := s.messages.Items, s.pairs.at(place)
+	p := s.pairs.at(place)
 	if m.order != p.admitted {
-		p.hold(all, m.id)
+		p.held++
+		place, _ = s.held.find(m.turn(m.order))
+		s.held.add(place, m.turn(m.order), m.id)
 		return false
 	}
 	p.admitted++
 	m.enrolled = false
-	if p.admitted == p.sent {
+	switch {
+	case p.admitted == p.sent:
 		s.pairs.remove(place)
-	} else if next := p.early.first; next != 0 && all[next].order == p.admitted {
-		r.released = p.early.pop(all)
+	case p.held != 0:
+		if next, found := s.held.find(m.turn(p.admitted)); found {
+			p.held--
+			r.released = *s.held.at(next)
+			s.held.remove(next)
+		}
 	}
 	return true
-}
-
-func (p *pair) hold(all []message, i messageID) {
-	precedes := func(j messageID) bool { return int32(all[i].order-all[j].order) < 0 }
-	if p.early.first == 0 || !precedes(p.early.last) {
-		p.early.push(all, i)
-		return
-	}
-	link := &p.early.first
-	for !precedes(*link) {
-		link = &all[*link].next
-	}
-	all[i].next, *link = *link, i
 }

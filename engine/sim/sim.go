@@ -55,23 +55,26 @@ type sim struct {
 	queue   *event.Queue
 	now     units.Time
 	channel event.Channel // of the event being run
-	err     error
 	// unfinished says that the event being run has more to do after the rank that it resumes.
 	unfinished bool
+	err        error
 
-	ranks   []rank
-	running int // ranks that have not finished
-	step    program.Step
-	watcher bool // the program wants to know what completes
-	costs   costs
-	// paysToReceive says that posting a receive may take time.
-	paysToReceive bool
-	messages      pool.Pool[message]
-	queues        table[list] // of receives or of unexpected messages
-	pairs         table[pair]
-	turns         uint32 // counts the messages that are handled in order, and the listed receives
-	enrolling     bool   // see order.go
+	// The handlers of events, by kind.
+	onPisces [event.Kinds]pisces.Handler
+	inNode   [event.Kinds]func(s *sim, ref int32)
+
+	ranks         []rank
+	running       int // ranks that have not finished
+	step          program.Step
+	watcher       bool // the program wants to know what completes
+	paysToReceive bool // posting a receive may take time
+	costs         costs
 	memory        memory
+
+	messages pool.Pool[message]
+	queues   table[list] // of receives or of unexpected messages
+	turns    uint32      // counts the messages that are handled in order, and the listed receives
+	ordering
 
 	negligible units.Bytes
 	logp       *logp.Network
@@ -79,17 +82,13 @@ type sim struct {
 	pisces     *pisces.Network // nil unless they are PISCES
 	fluid      *fluid          // nil unless they are flows; then there is no queue, memory or LogP
 
-	// The handlers of events, by kind.
-	onPisces [event.Kinds]pisces.Handler
-	inNode   [event.Kinds]func(s *sim, ref int32)
-
 	watch    *watch // nil unless there are observers
 	watching int32  // 1 if there are, to be tested at once with other numbers
 
 	sent                   network.Traffic
 	onLogP, onOwn, inNodes network.Traffic // onOwn: on the switches' model, where that is not LogP
-	warmth                 int32           // keeps the compiler from dropping what warm reads
 	received, events       int64
+	warmth                 int32 // keeps the compiler from dropping what warm reads
 }
 
 // Run simulates until every rank has finished. A run in which some cannot ends with a *StallError.
@@ -129,7 +128,7 @@ func newSim(in Input) (*sim, error) {
 		costs:      newCosts(c, m),
 		messages:   pool.New[message](2*len(in.NodeOf) + 64),
 		queues:     newTable[list](),
-		pairs:      newTable[pair](),
+		ordering:   ordering{pairs: newTable[pair](), held: newTable[messageID]()},
 		negligible: c.Node.NIC.NegligibleSize,
 	}
 	s.watcher = program.Watches(in.Program)

@@ -115,9 +115,7 @@ func (r *Resource) passOtherwise(now units.Time, size int64, spacing units.Time)
 	if 2*len(gaps)+2 > len(r.store) {
 		r.store = make([]gap, max(2*len(r.store), 8))
 	}
-	for i, g := range gaps {
-		r.store[i] = g
-	}
+	copy(r.store, gaps)
 	r.first = min(r.first, 0)
 	return r.Pass(now, size, spacing)
 }

@@ -113,10 +113,11 @@ func (n *Network) creditPort(e *event.Event) {
 // leave takes link credit and the port for a packet, and sends it on. The crossbar's credit has the given birth and stamp.
 // That is the stamp of the packet's note, unless it has waited at the port; then the credit is an event in any case.
 func (n *Network) leave(l *lane, now, born units.Time, s stamp, p event.Payload) {
-	out, left := l.port, now
+	out := l.port
 	l.credit[linkSide].free -= p.Size
 	l.room = max(l.room-p.Size, 0)
 	out.bytes += units.Bytes(p.Size)
+	var left units.Time
 	if out.StreamHindrance(p.Spacing) >= 0 {
 		left, p.Spacing = out.Stream(now, int64(p.Size)), out.PerByte
 	} else {

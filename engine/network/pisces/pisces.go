@@ -2,7 +2,7 @@
 //
 // It gives the same ticks with about a third of the events. Returning credit is a dated note, and becomes
 // an event only when a packet waits for it (credit.go); a packet goes through crossbar and port in one step
-// when nothing can come between (switch.go); and a message, not each packet, makes an event at its end (nic.go).
+// when nothing can come between (switch.go); and a message, not each packet, makes an event at its end (eject.go).
 package pisces
 
 import (
@@ -30,9 +30,6 @@ type Network struct {
 	machine *topology.Machine
 	config  *config.Config
 
-	linkLatency    units.Time
-	injectLatency  units.Time
-	ejectLatency   units.Time
 	mtu            int32
 	nodes          int32
 	smallestPacket int32 // so far; with less credit than this, no waiting packet fits
@@ -53,7 +50,7 @@ type Network struct {
 	transfers pool.Pool[transfer]
 	waiters   pool.Pool[waiter]
 	ledger
-	warms  bool
+	warms  bool  // the network outgrows the cache
 	warmth int32 // keeps the compiler from dropping what warm reads
 }
 
@@ -113,9 +110,6 @@ func New(c *config.Config, m *topology.Machine, r routing.Router, q *event.Queue
 		queue: q, machine: m, config: c,
 
 		nodes:          int32(m.Nodes()),
-		linkLatency:    c.Switch.Link.Latency,
-		injectLatency:  injection.Latency,
-		ejectLatency:   c.Node.NIC.EjectionLatency,
 		mtu:            int32(injection.MTU),
 		smallestPacket: int32(injection.MTU),
 

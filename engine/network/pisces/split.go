@@ -67,9 +67,9 @@ func (sp *Splitter) Split(s *network.Split, from, to topology.Node, size units.B
 		s.Give(key, t)
 		left -= t
 	}
-	give("node.nic.injection.latency", n.injectLatency)
-	give("switch.link.latency", units.Time(len(sp.hops))*n.linkLatency)
-	give("node.nic.ejection.latency", n.ejectLatency)
+	give("node.nic.injection.latency", n.config.Node.NIC.Injection.Latency)
+	give("switch.link.latency", units.Time(len(sp.hops))*n.config.Switch.Link.Latency)
+	give("node.nic.ejection.latency", n.config.Node.NIC.EjectionLatency)
 	give(slowest.key, units.Time(size)*slowest.perByte)
 	give(n.storingKey(), stored)
 	give(n.creditKey(size, slowest.key), left)
@@ -93,7 +93,7 @@ func (n *Network) creditKey(size units.Bytes, otherwise network.Cause) network.C
 	switch {
 	case size <= min(nic, lane):
 		return otherwise
-	case float64(nic)*float64(n.linkLatency) <= float64(lane)*float64(n.injectLatency):
+	case float64(nic)*float64(n.config.Switch.Link.Latency) <= float64(lane)*float64(n.config.Node.NIC.Injection.Latency):
 		return "node.nic.injection.credits"
 	}
 	return "switch.link.credits"

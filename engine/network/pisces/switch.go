@@ -87,7 +87,8 @@ func (n *Network) Forward(batch []event.Event) (others event.Picks) {
 			n.sendOn(l, e.At, e.Payload)
 			continue
 		}
-		n.queue.Place(event.Key{At: at, Channel: out.channel, Seq: n.stamp}, out.to, event.Payload{Spacing: e.Spacing, Ref: e.Ref + n.stride, Size: e.Size})
+		onward := event.Payload{Spacing: e.Spacing, Ref: e.Ref + n.stride, Size: e.Size}
+		n.queue.Place(event.Key{At: at, Channel: out.channel, Seq: n.stamp}, out.to, onward)
 	}
 	return others
 }

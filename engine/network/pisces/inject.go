@@ -77,15 +77,17 @@ func (n *Network) inject(l *lane, now units.Time, t *transfer, i int32) bool {
 	t.toInject -= size
 	l.credit[linkSide].free -= int32(size)
 	out.bytes += size
-	head, p := now, event.Payload{Spacing: out.PerByte, Ref: t.route.first + 1, Size: int32(size)}
-	if out.StreamHindrance(0)|int64(n.stride-1) >= 0 {
+	p := event.Payload{Spacing: out.PerByte, Ref: t.route.first + 1, Size: int32(size)}
+	if n.rotors != nil {
+		p.Ref = n.layStep(t, i, l)
+	}
+	var head units.Time
+	if out.StreamHindrance(0) >= 0 {
 		head = out.Stream(now, int64(size))
 	} else {
-		if head, p.Spacing = out.Pass(now, int64(size), 0); n.rotors != nil {
-			p.Ref = n.layStep(t, i, l)
-		}
+		head, p.Spacing = out.Pass(now, int64(size), 0)
 	}
-	// Later packets wait for their own message, which is no queueing.
+	// Later packets, which find no start, wait for their own message. That is no queueing.
 	out.queued += float64((head - t.start - out.Holds(size)) &^ (t.start >> 63))
 	t.start = -1
 
@@ -147,40 +149,4 @@ func (n *Network) resume(l *lane, now units.Time, credit int32) {
 			}
 		}
 	}
-}
-
-// eject lets a packet's head into a NIC, which returns its credit once it has the tail.
-func (n *Network) eject(l *lane, left units.Time, p event.Payload) {
-	if n.inUse(n.place(n.stamp+1), n.queue.Start()) < 0 {
-		n.skipNotes(n.queue.Start())
-		n.eject(l, left, p)
-		return
-	}
-	head, i := left+l.latency, n.tags[p.Ref]
-	whole, c, t := head+units.Time(p.Size)*p.Spacing, &l.credit[linkSide], &n.transfers.Items[i]
-	t.toEject -= units.Bytes(p.Size)
-	t.head += (head - t.head) &^ ((whole - t.whole) >> 63)
-	t.whole = max(t.whole, whole)
-
-	// A slow packet can be whole after a later one, whose note would then be out of order.
-	if note, last := n.newNote(whole, p.Size), n.place(c.last); c.waiters != 0 || n.stepwise || last.stamp == c.last && last.at[linkSide] > whole {
-		n.returnToPort(l, note)
-	} else {
-		c.promise(linkSide, note)
-	}
-	if n.rotors != nil {
-		n.freeCells(span{p.Ref - 1, sprayCells})
-	}
-	if t.toEject > 0 {
-		return
-	}
-	channel := event.InNode(int32(t.to)).For(event.NIC)
-	if t.whole == t.head {
-		channel = l.port.channel
-	}
-	n.queue.Add(n.queue.Key(t.whole, t.head, channel), event.Site(t.to), event.Payload{Ref: t.arrived})
-	if n.rotors == nil {
-		n.parkRoute(t)
-	}
-	n.transfers.Put(i)
 }
