@@ -64,7 +64,10 @@ func scattered(n, most int) iter.Seq[int] {
 		stride++
 	}
 	return func(yield func(int) bool) {
-		for i := 1; i <= min(n, most) && yield(i*stride%n); i++ {
+		for i := range min(n, most) {
+			if !yield((i + 1) * stride % n) {
+				return
+			}
 		}
 	}
 }
