@@ -26,19 +26,19 @@ const (
 
 // Prices in nanoseconds.
 const (
-	perByteOfMemory, perStep, perPiece = 1.1, 20, 20
-	perFlowHop, perUnevenFlowHop       = 45, 180
+	perByteOfMemory, perStep, perPiece = 1.2, 20, 20
+	perFlowHop, perUnevenFlowHop       = 35, 300
 
 	// These come in pairs: the price in the cache, and what is added to it far outside.
-	perLeg, perColdLeg             = 110, 280
-	perPacketHop, perColdPacketHop = 45, 80
-	perFlow, perColdFlow           = 60, 550
+	perLeg, perColdLeg             = 95, 260
+	perPacketHop, perColdPacketHop = 48, 120
+	perFlow, perColdFlow           = 50, 700
 
 	cacheSize = 16 * units.MiB // the memory at which half of that is added
 )
 
 // What a browser takes, as a multiple.
-const browserTime, browserSize = 2.5, 1.4
+const browserTime, browserSize = 2.2, 1.4
 
 const doLess = "use fewer ranks or repeats, larger segments, or an algorithm with fewer steps"
 
@@ -101,8 +101,8 @@ func (x *Experiment) nativeCost() Cost {
 		warm, cold = legs*perLeg, legs*perColdLeg
 	}
 	if cfg.Switch.Model == config.Pisces {
-		packets, network := x.packets(open)
-		c.packetHops = packets * (traffic.byteHops + 1)
+		packets, network := x.packets(open * traffic.remote)
+		c.packetHops = packets * (traffic.byteHops + traffic.remote)
 		if packets > 0 {
 			network += piscesHopSize * hopsPerOpen * min(open, 2*ranks) // a message that waits at its NIC has no route yet
 		}
@@ -127,7 +127,7 @@ func (x *Experiment) nativeCost() Cost {
 	return c
 }
 
-// packets returns how many packets PISCES will move, and the memory of its network with so many operations open.
+// packets returns how many packets the messages would make, and the memory of PISCES with so many operations open between nodes.
 func (x *Experiment) packets(open float64) (packets, memory float64) {
 	m, cfg, in := x.Fabric.Machine, x.Config, x.Config.Node.NIC.Injection
 	messages, bytes := float64(x.Workload.Estimate.Messages), float64(x.Workload.Estimate.Bytes)

@@ -26,6 +26,7 @@ type shape struct {
 	open, openHops float64
 	// heldHops is openHops, but added up over the steps that may take other links: each link keeps room for its own busiest moment.
 	heldHops float64
+	remote   float64 // the share of the bytes that leave their node
 	// uneven is how far the ranks differ in the hops of all their routes, from 0 to 1.
 	uneven float64
 }
@@ -35,9 +36,9 @@ func (x *Experiment) sample() (s shape) {
 	w, p := x.Workload, x.Workload.NewProgram()
 	if program.Watches(p) {
 		hops := float64(x.Fabric.Router.Distance(0, topology.Node(x.Fabric.Machine.Nodes()*5/12)))
-		return shape{hops: hops, byteHops: hops, open: 2, openHops: hops, heldHops: hops}
+		return shape{hops: hops, byteHops: hops, open: 2, openHops: hops, heldHops: hops, remote: 1}
 	}
-	var ranks, routes, bytes, longest float64
+	var ranks, routes, bytes, local, longest float64
 	budget := w.Estimate.Messages / messagesPerOp
 	each := min(max(budget/leastRanks, leastOps), mostOps)
 	for r := range scattered(w.Ranks, mostRanks) {
@@ -45,6 +46,7 @@ func (x *Experiment) sample() (s shape) {
 		s.hops, s.byteHops, routes, bytes = s.hops+t.hops, s.byteHops+t.byteHops, routes+t.routes, bytes+t.bytes
 		s.open, s.openHops, longest = s.open+t.mostOpen, s.openHops+t.mostHops, max(longest, t.hops)
 		s.heldHops += min(max(t.hops/2, t.mostHops), directions*t.mostHops) // t.hops has sends and receives
+		local += t.local
 		if ranks, budget = ranks+1, budget-t.ops; ranks >= leastRanks && budget <= 0 {
 			break
 		}
@@ -53,7 +55,7 @@ func (x *Experiment) sample() (s shape) {
 		s.uneven = 1 - s.hops/ranks/longest
 	}
 	s.hops, s.byteHops, s.open, s.openHops = s.hops/max(routes, 1), s.byteHops/max(bytes, 1), s.open/ranks, s.openHops/ranks
-	s.heldHops /= ranks
+	s.heldHops, s.remote = s.heldHops/ranks, 1-local/max(bytes, 1)
 	return s
 }
 
@@ -76,6 +78,7 @@ func scattered(n, most int) iter.Seq[int] {
 type trail struct {
 	ops                           int64
 	routes, hops, bytes, byteHops float64
+	local                         float64 // bytes
 	mostOpen, mostHops            float64
 }
 
@@ -107,6 +110,9 @@ func (x *Experiment) follow(p program.Program, r program.Rank, ops int64) (t tra
 				open[op.Kind].hops += hops
 				t.routes, t.hops = t.routes+weight, t.hops+hops
 				t.bytes, t.byteHops = t.bytes+weight*float64(op.Bytes+1), t.byteHops+hops*float64(op.Bytes+1)
+				if w.NodeOf[r] == w.NodeOf[op.Peer] {
+					t.local += weight * float64(op.Bytes+1)
+				}
 			}
 		}
 		sends, receives := &open[program.Send], &open[program.Recv]
