@@ -73,6 +73,9 @@ type Link struct {
 	whole *Resource
 }
 
+// KeepsOrder says whether the packets so far have been whole in the order in which they came.
+func (l *Link) KeepsOrder() bool { return l.whole == nil && l.gaps != noContention }
+
 // Pass is Resource.Pass, but returns the packet's new spacing in place of its tail.
 func (l *Link) Pass(now units.Time, size int64, spacing units.Time) (head, newSpacing units.Time) {
 	if l.StreamHindrance(spacing) >= 0 {

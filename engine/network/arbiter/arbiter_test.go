@@ -28,6 +28,19 @@ func TestRules(t *testing.T) {
 	}
 }
 
+func TestSlippingIsPassingWhereThereIsNoContention(t *testing.T) {
+	free, storing := Resource{Pace: NewPace(config.NoContention, 7)}, Resource{Pace: NewPace(config.StoreAndForward, 7)}
+	for _, now := range []units.Time{1000, 1000, 1500} {
+		if free.SlipHindrance(now, 100, 30) < 0 || storing.SlipHindrance(now, 100, 30) >= 0 {
+			t.Fatalf("at %d, the wrong rule lets a packet slip", now)
+		}
+		free.Slip(now, 100, 30)
+		if head, tail := free.Pass(now, 100, 30); head != now || tail != free.SlippedTail() {
+			t.Errorf("a packet passes from %d to %d, but slips from %d to %d", head, tail, now, free.SlippedTail())
+		}
+	}
+}
+
 func TestTinyPacketsTakeTheirTime(t *testing.T) {
 	for size := range int64(3) {
 		r := Resource{Pace: NewPace(config.CutThrough, 10)}

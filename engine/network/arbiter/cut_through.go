@@ -25,19 +25,23 @@ const straggler = 2
 
 // SlipHindrance is that of Slip.
 func (r *Resource) SlipHindrance(now units.Time, size int64, spacing units.Time) int64 {
-	return int64(now-r.clear) | int64(r.gaps) | int64(spacing-r.PerByte-1) | (size - straggler - 1)
+	storing := r.gaps & (r.gaps << 31) // negative and odd
+	return int64(now-r.clear) | int64(storing) | int64(spacing-r.PerByte-1) | (size - straggler - 1)
 }
 
 // Slip lets a slow packet of less than 2 GiB through an idle resource. Its head leaves at once, and its spacing does not grow.
 func (r *Resource) Slip(now units.Time, size int64, spacing units.Time) {
 	whole := now + units.Time(size)*spacing
-	r.free, r.clear, r.since, r.first = whole, whole, now, -int32(size)
+	r.free, r.clear, r.since, r.first = whole, whole&r.contended(), now, -int32(size)
 }
 
 // SlippedTail returns when the tail leaves of the packet that has just slipped through.
 func (r *Resource) SlippedTail() units.Time {
-	return r.free - units.Time(uint64(r.free-r.since)%uint64(r.PerByte))
+	return r.free - units.Time(uint64(r.free-r.since)%uint64(r.PerByte))&r.contended()
 }
+
+// contended is all ones under cut-through, and 0 where there is no contention.
+func (r *Resource) contended() units.Time { return ^units.Time(r.gaps >> 31) }
 
 // Touch reads what Pass will, to bring it into the cache. What it returns has no meaning.
 func (r *Resource) Touch() int32 {

@@ -22,8 +22,7 @@ func (n *Network) eject(l *lane, left units.Time, p event.Payload) {
 	t.head, t.whole = latest, max(t.whole, whole)
 
 	// A slow packet can be whole after a later one, whose note would then be out of order.
-	note, last := n.newNote(whole, p.Size), n.place(c.last)
-	if c.waiters != 0 || n.stepwise || last.stamp == c.last && last.at[linkSide] > whole {
+	if note := n.newNote(whole, p.Size); c.waiters != 0 || n.stepwise || !l.port.KeepsOrder() && n.promisedAfter(c, whole) {
 		n.returnToPort(l, note)
 	} else {
 		c.promise(linkSide, note)
@@ -43,4 +42,9 @@ func (n *Network) eject(l *lane, left units.Time, p event.Payload) {
 		n.parkRoute(t)
 	}
 	n.transfers.Put(i)
+}
+
+func (n *Network) promisedAfter(c *counter, t units.Time) bool {
+	last := n.place(c.last)
+	return last.stamp == c.last && last.at[linkSide] > t
 }

@@ -68,7 +68,7 @@ func (l *ledger) newNote(at units.Time, size int32) *note {
 // skipNotes moves on until the next stamp's place is free. The ring grows when much of it is in use.
 func (n *Network) skipNotes(now units.Time) {
 	for ; n.inUse(n.place(n.stamp+1), now) < 0; n.stamp++ {
-		if n.skipped++; n.skipped <= len(n.notes)/16 {
+		if n.skipped++; n.skipped <= len(n.notes)/4 {
 			continue
 		}
 		if int(n.stamp-n.skippedSince) < 2*len(n.notes) {

@@ -36,7 +36,7 @@ type Network struct {
 
 	stepwise bool // see dropShortCuts
 
-	crossbars []arbiter.Resource // by switch
+	crossbars []arbiter.Resource // see crossbarAt
 	// ports holds the links between switches, then the links down to NICs, then those up from them.
 	ports                         []port
 	firstEjection, firstInjection int32
@@ -106,6 +106,10 @@ func New(c *config.Config, m *topology.Machine, r routing.Router, q *event.Queue
 	}
 	rails := max(injection.Ports, 1)
 	crossbar := arbiter.NewPace(c.Switch.Crossbar.Arbitrator, c.Switch.Crossbar.Bandwidth.PerByte())
+	crossbars := m.Switches()
+	if c.Switch.Crossbar.Arbitrator == config.NoContention {
+		crossbars = 1
+	}
 	n := &Network{
 		queue: q, machine: m, config: c,
 
@@ -113,7 +117,7 @@ func New(c *config.Config, m *topology.Machine, r routing.Router, q *event.Queue
 		mtu:            int32(injection.MTU),
 		smallestPacket: int32(injection.MTU),
 
-		crossbars:      slices.Repeat([]arbiter.Resource{{Pace: crossbar}}, m.Switches()),
+		crossbars:      slices.Repeat([]arbiter.Resource{{Pace: crossbar}}, crossbars),
 		ports:          make([]port, m.Links()+2*m.Nodes()*rails),
 		firstEjection:  int32(m.Links()),
 		firstInjection: int32(m.Links() + m.Nodes()*rails),
@@ -139,6 +143,11 @@ func New(c *config.Config, m *topology.Machine, r routing.Router, q *event.Queue
 
 func (n *Network) siteOf(s topology.Switch) event.Site { return event.Site(n.machine.Nodes() + int(s)) }
 
+// crossbarAt returns a switch's crossbar. Those with no contention have no state either, and are all one.
+func (n *Network) crossbarAt(s event.Site) *arbiter.Resource {
+	return &n.crossbars[min(int(int32(s)-n.nodes), len(n.crossbars)-1)]
+}
+
 // dropShortCuts makes an event of every credit and of every packet's turn at a port. Across a link of no
 // latency an event can set off another in the same instant, so their order is known only by running them.
 func (n *Network) dropShortCuts() {
@@ -155,7 +164,7 @@ func (n *Network) Report(r *network.Loads) {
 			p := &ports[i]
 			queued := p.queued
 			if int32(p.site) >= n.nodes {
-				queued = max(0, queued-float64(p.Holds(p.bytes))-float64(n.crossbars[int32(p.site)-n.nodes].Holds(p.bytes)))
+				queued = max(0, queued-float64(p.Holds(p.bytes))-float64(n.crossbarAt(p.site).Holds(p.bytes)))
 			}
 			load.Bytes[i/perEntry] += p.bytes
 			load.Queue[i/perEntry] += queued / float64(units.Second)

@@ -57,7 +57,7 @@ func (sp *Splitter) Split(s *network.Split, from, to topology.Node, size units.B
 	}
 	for _, h := range append(sp.hops, routing.Hop{Link: topology.Link(n.firstEjection + int32(to)*n.rails)}) {
 		out := &n.ports[h.Link]
-		pass("switch.xbar.bandwidth", &n.crossbars[int32(out.site)-n.nodes].Pace)
+		pass("switch.xbar.bandwidth", &n.crossbarAt(out.site).Pace)
 		pass("switch.link.bandwidth", &out.Pace)
 	}
 

@@ -62,7 +62,7 @@ func (n *Network) connect(index int32, kind *portKind, site, to event.Site, chan
 	p.Pace, p.site, p.to, p.channel = kind.Pace, site, to, channel.For(kind.packets)
 	var crossbar *arbiter.Resource
 	if int32(site) >= n.nodes {
-		crossbar = &n.crossbars[int32(site)-n.nodes]
+		crossbar = n.crossbarAt(site)
 	}
 	for id := index << n.laneShift; id < (index+1)<<n.laneShift; id++ {
 		l := &n.lanes[id]
