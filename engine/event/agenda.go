@@ -11,6 +11,9 @@ type agenda struct {
 	marks  [shortList]mark
 	slots  [shortList]Event
 	excess heap // what did not fit the list
+
+	// Preview, if set, is shown events of a crowded site shortly before they run.
+	Preview func([]Event)
 }
 
 // mark is, from the top, the low half of an event's time, its channel's place, and its slot.
@@ -43,12 +46,31 @@ func (a *agenda) Next() *Event {
 }
 
 func (a *agenda) nextOfMany() *Event {
+	if a.listed <= shortList/4 {
+		for a.listed < shortList && a.left > a.listed {
+			e := a.excess.pop()
+			a.left--
+			a.insert(e.Key, e.Site, e.Payload)
+		}
+		if a.Preview != nil && a.listed == shortList {
+			a.Preview(a.slots[:])
+		}
+	}
 	a.left--
-	if e := &a.slots[a.marks[(a.listed-1)&slotMask]&slotMask]; a.listed > 0 && e.before(a.excess.first()) {
+	if e := &a.slots[a.marks[(a.listed-1)&slotMask]&slotMask]; a.left < a.listed || e.before(a.excess.first()) {
 		a.listed--
 		return e
 	}
 	return a.excess.pop()
+}
+
+// unlist moves the short list to the heap, from which it will be filled with the events that come first.
+func (a *agenda) unlist() {
+	for _, m := range a.marks[:a.listed] {
+		e := &a.slots[m&slotMask]
+		a.excess.push(e.Key, e.Site, e.Payload)
+	}
+	a.listed = 0
 }
 
 func (a *agenda) insert(key Key, site Site, payload Payload) {

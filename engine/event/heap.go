@@ -11,10 +11,11 @@ type heap struct {
 	events  pool.Pool[Event]
 }
 
-// entry repeats an event's time, which settles most comparisons without a look at the event.
+// entry repeats an event's time and channel, which settle most comparisons without a look at the event.
 type entry struct {
-	at    units.Time
-	event int32
+	at      units.Time
+	channel Channel
+	event   int32
 }
 
 func newHeap() heap { return heap{events: pool.New[Event](0)} }
@@ -25,11 +26,14 @@ func (h *heap) less(a, b entry) bool {
 	if a.at != b.at {
 		return a.at < b.at
 	}
+	if a.channel != b.channel {
+		return a.channel < b.channel
+	}
 	return h.events.Items[a.event].before(&h.events.Items[b.event])
 }
 
 func (h *heap) push(key Key, site Site, payload Payload) {
-	added := entry{key.At, h.events.Take()}
+	added := entry{key.At, key.Channel, h.events.Take()}
 	e := &h.events.Items[added.event]
 	e.Key, e.Site, e.Payload = key, site, payload
 	h.entries = append(h.entries, added)

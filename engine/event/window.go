@@ -115,4 +115,7 @@ func (q *Queue) Gather(e *Event) {
 		e = &q.store[i]
 		q.insert(e.Key, e.Site, e.Payload)
 	}
+	if q.left > q.listed {
+		q.unlist()
+	}
 }

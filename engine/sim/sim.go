@@ -165,6 +165,7 @@ func (s *sim) useEvents() (err error) {
 		s.queue = event.NewQueue(m.Nodes(), lookahead, pending)
 		s.nics, s.inNode[event.LogPArrival] = logp.NewNICs(c.Node.NIC.Injection, m.Nodes()), (*sim).arriveAtNIC
 	}
+	s.queue.Preview = s.preview
 	s.enrolling = lookahead == 0 // the events of an instant may then run out of the order of their channels
 	return nil
 }

@@ -3,22 +3,35 @@ package sim
 import "github.com/toruscope/toruscope/engine/event"
 
 // manyMessages is how many records, with their ranks, outgrow the cache.
-const manyMessages = 1 << 14
+const manyMessages = 1 << 13
 
-// warm brings into the cache the messages that arrive in a batch and their ranks, as pisces does for packets.
+// preview warms the next events of a crowded site. What was warmed with their batches has left the cache by now.
+func (s *sim) preview(events []event.Event) {
+	if s.pisces != nil {
+		s.pisces.Warm(events)
+	}
+	s.warm(events, event.All(events))
+}
+
+// warm brings into the cache the messages that arrive in a batch, their ranks and their receives, as pisces does for packets.
 func (s *sim) warm(batch []event.Event, picks event.Picks) {
 	var arriving [event.BatchSize]*message
-	count, sum := 0, int32(0)
+	count, sum, all := 0, int32(0), s.messages.Items
 	for ; picks != 0; picks = picks.Rest() {
 		if e := &batch[picks.First()]; e.Channel.Kind() == event.LogPArrival || e.Channel.Kind() == event.NIC {
-			arriving[count%len(arriving)] = &s.messages.Items[e.Ref]
-			sum += s.messages.Items[e.Ref].id
+			arriving[count%len(arriving)] = &all[e.Ref]
+			sum += all[e.Ref].id
 			count++
 		}
 	}
 	for _, m := range arriving[:count] {
 		r := &s.ranks[m.target()]
 		sum += int32(r.node) + r.outgoing
+	}
+	if s.queues.used > manyMessages {
+		for _, m := range arriving[:count] {
+			sum += all[s.queues.guess(m.envelope()).first].id
+		}
 	}
 	s.warmth = sum
 }

@@ -51,7 +51,7 @@ type Network struct {
 	waiters   pool.Pool[waiter]
 	ledger
 	warms  bool  // the network outgrows the cache
-	warmth int32 // keeps the compiler from dropping what warm reads
+	warmth int32 // keeps the compiler from dropping what Warm reads
 }
 
 // port is the sending end of a link. It fills one cache line.

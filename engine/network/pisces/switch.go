@@ -36,11 +36,11 @@ func (n *Network) Handlers() [event.Kinds]Handler {
 //
 //go:noinline
 func (n *Network) Forward(batch []event.Event) (others event.Picks) {
+	if n.warms {
+		n.Warm(batch)
+	}
 	if n.rotors != nil {
 		n.steerAll(batch)
-	}
-	if n.warms {
-		n.warm(batch)
 	}
 	for i := range batch {
 		e := &batch[i]
