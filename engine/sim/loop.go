@@ -47,7 +47,7 @@ func (s *sim) runWindow() {
 		if s.pisces != nil {
 			picks = s.pisces.Forward(batch)
 		}
-		if len(s.messages.Items) > manyMessages {
+		if len(s.messages.Items) > manyMessages && scattered(batch) {
 			s.warm(batch, picks)
 		}
 		for {

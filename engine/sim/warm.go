@@ -5,6 +5,12 @@ import "github.com/toruscope/toruscope/engine/event"
 // manyMessages is how many records, with their ranks, outgrow the cache.
 const manyMessages = 1 << 13
 
+// scattered guesses whether a batch's records lie far apart. The processor foresees those that follow each other.
+func scattered(batch []event.Event) bool {
+	apart := batch[0].Ref - batch[len(batch)-1].Ref
+	return max(apart, -apart) > 4*event.BatchSize
+}
+
 // preview warms the next events of a crowded site. What was warmed with their batches has left the cache by now.
 func (s *sim) preview(events []event.Event) {
 	if s.pisces != nil {

@@ -10,10 +10,11 @@ import (
 // warmUpPause is how often the warm-up looks for a moment when the page has nothing to do.
 const warmUpPause = 100 * time.Millisecond
 
-// warmUps take each network model through its usual paths, in a few milliseconds each.
+// warmUps take each network model through its usual paths, each often enough to make them hot, in some tens of milliseconds.
 var warmUps = [...]string{
 	"switch.name = pisces\nworkload.algorithm = sra_knomial\nworkload.size = 64KiB",
-	"switch.name = logp\nworkload.algorithm = simgrid:rdb\nworkload.size = 8B",
+	"switch.name = pisces\nswitch.xbar.bandwidth = 80GB/s\nworkload.collective = alltoall\nworkload.algorithm = shift\nworkload.size = 2KiB",
+	"switch.name = logp\nworkload.algorithm = ring\nworkload.size = 2304B",
 	"switch.name = flow\nworkload.algorithm = simgrid:rdb\nworkload.size = 1MiB",
 	"switch.name = flow\nworkload.collective = bcast\nworkload.algorithm = simgrid:binomial_tree\nworkload.size = 1MiB",
 	"switch.name = flow\nworkload.collective = alltoall\nworkload.size = 64KiB",
