@@ -36,7 +36,7 @@ linters:
             - { pkg: syscall/js, desc: the engine runs natively too }
             - { pkg: github.com/toruscope/toruscope/site, desc: imports run one way }
         portable:
-          files: ["**/engine/**", "!**/engine/cli/**", "!**/engine/bench/**", "!**/engine/reftest/**", "!$test"]
+          files: ["**/engine/**", "!**/engine/cli/**", "!**/engine/bench/**", "!**/engine/support/reftest/**", "!$test"]
           deny:
             - { pkg: os$, desc: read files through an fs.FS }
             - { pkg: os/exec, desc: only cli and bench touch the OS }

@@ -23,10 +23,10 @@ import (
 // The [^b] keeps engine/bench out.
 //
 //go:embed go.mod go.sum wasm/default.pgo assets/presets/*.ini assets/presets/data
-//go:embed */*[^t].go */[^b]*/*[^t].go */*/*/*[^t].go */*/*/*/*[^t].go site/browser/*[^t].go
-//go:embed */[^b]*/*[^s]t.go */*/*/*[^s]t.go
-//go:embed */*[^e]st.go */[^b]*/*[^e]st.go */*/*/*[^e]st.go */*/*/*/*[^e]st.go
-//go:embed */[^b]*/*[^t]est.go
+//go:embed */*[^t].go */[^b]*/*[^t].go */*/*/*[^t].go */*/*/*/*[^t].go */*/*/*/*/*[^t].go site/browser/*[^t].go
+//go:embed */[^b]*/*[^s]t.go */*/*/*[^s]t.go */*/*/*/*[^s]t.go
+//go:embed */*[^e]st.go */[^b]*/*[^e]st.go */*/*/*[^e]st.go */*/*/*/*[^e]st.go */*/*/*/*/*[^e]st.go
+//go:embed */[^b]*/*[^t]est.go */*/*/*[^t]est.go
 var source embed.FS
 
 func main() { os.Exit(cli.Main(serveCommand(), buildCommand())) }

@@ -17,19 +17,19 @@ const module = "github.com/toruscope/toruscope/"
 // stages is the data flow of docs/architecture.md. A folder stands for those below it too, and "." is package engine.
 // A package may import those of its own stage, and of the stages that it uses.
 var stages = []struct{ name, folders, uses string }{
-	{"basics", "diag input pool program stable units version whole words", ""},
+	{"basics", "diag units support workload/program", ""},
 	{"formats", "formats", "basics"},
 	{"config", "config share", "basics"},
-	{"machine", "topology lattice", "basics"},
-	{"routing", "routing fabric", "basics formats config machine"},
-	{"schedules", "collective", "basics machine"},
+	{"machine", "machine", "basics"},
+	{"routing", "machine/routing machine/fabric", "basics formats config machine"},
+	{"schedules", "workload/collective", "basics machine"},
 	{"workload", "workload", "basics formats config machine schedules"},
-	{"simulation", "event network sim", "basics config machine routing"},
-	{"result", "result explain timeline formats/paje formats/perfetto", "basics config machine routing schedules workload simulation"},
+	{"simulation", "sim", "basics config machine routing"},
+	{"result", "result observe formats/paje formats/perfetto", "basics config machine routing schedules workload simulation"},
 	{"api", ".", "basics config machine routing workload simulation result"},
-	{"studies", "export sweep tune calibrate", "basics formats config machine schedules workload simulation result api"},
+	{"studies", "observe/export study", "basics formats config machine schedules workload simulation result api"},
 	{"programs", "cli bench", "basics formats config machine routing schedules workload simulation result api studies"},
-	{"tests", "reftest enginetest", "basics config result api"},
+	{"tests", "support/reftest support/enginetest", "basics config result api"},
 }
 
 // stageOf returns the index of a folder's stage, or -1.

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/fabric"
+	"github.com/toruscope/toruscope/engine/machine/fabric"
 )
 
 // Base prepares many variations of one config, from any number of goroutines. Those that change

@@ -5,8 +5,8 @@ import (
 
 	"github.com/toruscope/toruscope/engine"
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/enginetest"
-	"github.com/toruscope/toruscope/engine/input"
+	"github.com/toruscope/toruscope/engine/support/enginetest"
+	"github.com/toruscope/toruscope/engine/support/input"
 )
 
 // twoHosts has 4xHDR cables, which are twice as fast as a config's links by default.

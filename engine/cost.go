@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/network/pisces"
+	"github.com/toruscope/toruscope/engine/sim/network/pisces"
 	"github.com/toruscope/toruscope/engine/units"
 )
 

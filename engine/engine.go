@@ -12,7 +12,7 @@ import (
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/fabric"
+	"github.com/toruscope/toruscope/engine/machine/fabric"
 	"github.com/toruscope/toruscope/engine/result"
 	"github.com/toruscope/toruscope/engine/sim"
 	"github.com/toruscope/toruscope/engine/units"

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/toruscope/toruscope/engine/explain"
+	"github.com/toruscope/toruscope/engine/observe/explain"
 	"github.com/toruscope/toruscope/engine/result"
 )
 

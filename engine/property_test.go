@@ -9,12 +9,12 @@ import (
 	"testing"
 
 	"github.com/toruscope/toruscope/engine"
-	"github.com/toruscope/toruscope/engine/collective"
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
+	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/result"
-	"github.com/toruscope/toruscope/engine/topology"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/collective"
 )
 
 // randomConfig returns a whole experiment: any model, machine, collective and algorithm.

@@ -3,9 +3,9 @@ package engine
 import (
 	"iter"
 
-	"github.com/toruscope/toruscope/engine/program"
-	"github.com/toruscope/toruscope/engine/topology"
-	"github.com/toruscope/toruscope/engine/whole"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/support/whole"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // A sample reads one operation for so many messages of the run, and so costs little beside it. Short programs leave time for more ranks.

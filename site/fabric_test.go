@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/toruscope/toruscope/engine/formats/cabling"
-	"github.com/toruscope/toruscope/engine/lattice"
-	"github.com/toruscope/toruscope/engine/reftest"
+	"github.com/toruscope/toruscope/engine/machine/lattice"
+	"github.com/toruscope/toruscope/engine/support/reftest"
 )
 
 func TestFabricFromDroppedCabling(t *testing.T) {

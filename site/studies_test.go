@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/toruscope/toruscope/engine/formats/goal"
-	"github.com/toruscope/toruscope/engine/sweep"
+	"github.com/toruscope/toruscope/engine/study/sweep"
 )
 
 func TestAlgorithmTabDrawsTheSteps(t *testing.T) {

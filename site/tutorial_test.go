@@ -9,8 +9,8 @@ import (
 
 	"github.com/toruscope/toruscope/engine"
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/network"
 	"github.com/toruscope/toruscope/engine/result"
+	"github.com/toruscope/toruscope/engine/sim/network"
 )
 
 // embed scrolls to an embed of the tutorial, and returns it once it has settled.

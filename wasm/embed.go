@@ -6,7 +6,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/toruscope/toruscope/engine/stable"
+	"github.com/toruscope/toruscope/engine/support/stable"
 	"github.com/toruscope/toruscope/site/app"
 	"github.com/toruscope/toruscope/wasm/jsx"
 )

@@ -14,10 +14,10 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/toruscope/toruscope/engine/stable"
+	"github.com/toruscope/toruscope/engine/support/stable"
 
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/words"
+	"github.com/toruscope/toruscope/engine/support/words"
 )
 
 // Default is the preset that the page opens with.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toruscope/toruscope/engine/input"
+	"github.com/toruscope/toruscope/engine/support/input"
 )
 
 // contest is one piece of work, for the page, the command line and a peer.

@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/formats/cabling"
-	"github.com/toruscope/toruscope/engine/input"
-	"github.com/toruscope/toruscope/engine/lattice"
+	"github.com/toruscope/toruscope/engine/machine/lattice"
+	"github.com/toruscope/toruscope/engine/support/input"
 )
 
 const cablingFile = "fabric.topo"

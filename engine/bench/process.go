@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/toruscope/toruscope/engine/input"
+	"github.com/toruscope/toruscope/engine/support/input"
 	"github.com/toruscope/toruscope/engine/units"
 )
 

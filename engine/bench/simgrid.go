@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/formats/platform"
-	"github.com/toruscope/toruscope/engine/input"
+	"github.com/toruscope/toruscope/engine/support/input"
 	"github.com/toruscope/toruscope/engine/units"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toruscope/toruscope/engine/input"
+	"github.com/toruscope/toruscope/engine/support/input"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/toruscope/toruscope/engine"
-	"github.com/toruscope/toruscope/engine/collective"
 	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/workload/collective"
 )
 
 func features() []feature {

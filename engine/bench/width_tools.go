@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"github.com/toruscope/toruscope/engine/input"
+	"github.com/toruscope/toruscope/engine/support/input"
 )
 
 // routings route a cabling file and check it for deadlock. The work is that of walking every route.

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toruscope/toruscope/engine/calibrate"
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/formats/measured"
+	"github.com/toruscope/toruscope/engine/study/calibrate"
 	"github.com/toruscope/toruscope/engine/units"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/version"
+	"github.com/toruscope/toruscope/engine/support/version"
 )
 
 // The exit codes.

@@ -17,8 +17,8 @@ import (
 	"github.com/toruscope/toruscope/engine/formats/goal"
 	"github.com/toruscope/toruscope/engine/formats/platform"
 	"github.com/toruscope/toruscope/engine/formats/titrace"
-	"github.com/toruscope/toruscope/engine/input"
 	"github.com/toruscope/toruscope/engine/share"
+	"github.com/toruscope/toruscope/engine/support/input"
 	"github.com/toruscope/toruscope/engine/workload"
 )
 

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toruscope/toruscope/engine"
-	"github.com/toruscope/toruscope/engine/explain"
+	"github.com/toruscope/toruscope/engine/observe/explain"
 	"github.com/toruscope/toruscope/engine/units"
 )
 

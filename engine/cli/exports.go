@@ -12,7 +12,7 @@ import (
 	"github.com/toruscope/toruscope/engine"
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/export"
+	"github.com/toruscope/toruscope/engine/observe/export"
 	"github.com/toruscope/toruscope/engine/result"
 )
 

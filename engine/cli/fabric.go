@@ -8,10 +8,10 @@ import (
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/fabric"
 	"github.com/toruscope/toruscope/engine/formats/cabling"
 	"github.com/toruscope/toruscope/engine/formats/lft"
-	"github.com/toruscope/toruscope/engine/input"
+	"github.com/toruscope/toruscope/engine/machine/fabric"
+	"github.com/toruscope/toruscope/engine/support/input"
 )
 
 // maxListedSwitches bounds --routes, which prints the square of it.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/toruscope/toruscope/engine/fabric"
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/machine/fabric"
+	"github.com/toruscope/toruscope/engine/machine/topology"
 )
 
 // linkTexts formats what is printed for each link once, since millions of hops may follow.

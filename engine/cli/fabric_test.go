@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toruscope/toruscope/engine/fabric"
 	"github.com/toruscope/toruscope/engine/formats/cabling"
-	"github.com/toruscope/toruscope/engine/lattice"
+	"github.com/toruscope/toruscope/engine/machine/fabric"
+	"github.com/toruscope/toruscope/engine/machine/lattice"
 )
 
 type fabricOutput struct {

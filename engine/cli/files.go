@@ -13,7 +13,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/input"
+	"github.com/toruscope/toruscope/engine/support/input"
 )
 
 // folder opens the files that a user names from some directory. Unlike os.DirFS it takes absolute paths and "..".

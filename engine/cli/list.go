@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toruscope/toruscope/assets/presets"
-	"github.com/toruscope/toruscope/engine/collective"
 	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/workload/collective"
 )
 
 // listing is one of the things that list prints: as a value for JSON, and as a table whose first row is its heading.

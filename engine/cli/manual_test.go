@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toruscope/toruscope/engine/reftest"
+	"github.com/toruscope/toruscope/engine/support/reftest"
 )
 
 var (

@@ -9,8 +9,8 @@ import (
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/result"
+	"github.com/toruscope/toruscope/engine/support/words"
 	"github.com/toruscope/toruscope/engine/units"
-	"github.com/toruscope/toruscope/engine/words"
 )
 
 // printReport writes a result for a person to read. The notes come first, since they may say that the workload is a substitute.

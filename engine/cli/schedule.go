@@ -12,7 +12,7 @@ import (
 
 	"github.com/toruscope/toruscope/engine"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/words"
+	"github.com/toruscope/toruscope/engine/support/words"
 	"github.com/toruscope/toruscope/engine/workload"
 )
 

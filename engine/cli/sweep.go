@@ -13,7 +13,7 @@ import (
 	"github.com/toruscope/toruscope/engine"
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/sweep"
+	"github.com/toruscope/toruscope/engine/study/sweep"
 )
 
 type sweepFlags struct {

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/sweep"
+	"github.com/toruscope/toruscope/engine/study/sweep"
 )
 
 // sweepOutput shows rows as they arrive: in order on stdout, or by replacing a file, which is so always whole.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toruscope/toruscope/engine/sweep"
+	"github.com/toruscope/toruscope/engine/study/sweep"
 )
 
 func smallSweep(more ...string) []string {

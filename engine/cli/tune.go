@@ -11,8 +11,8 @@ import (
 
 	"github.com/toruscope/toruscope/engine"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/sweep"
-	"github.com/toruscope/toruscope/engine/tune"
+	"github.com/toruscope/toruscope/engine/study/sweep"
+	"github.com/toruscope/toruscope/engine/study/tune"
 )
 
 func tuneCommand(t *terminal) *cobra.Command {

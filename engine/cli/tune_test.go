@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toruscope/toruscope/engine/tune"
+	"github.com/toruscope/toruscope/engine/study/tune"
 )
 
 func TestTuneWritesWhatItReports(t *testing.T) {

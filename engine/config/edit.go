@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/input"
+	"github.com/toruscope/toruscope/engine/support/input"
 )
 
 // Set returns text with a key given a value. It changes the line that decides the key or, if that is in an

@@ -4,7 +4,7 @@ import (
 	"io/fs"
 
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/input"
+	"github.com/toruscope/toruscope/engine/support/input"
 )
 
 // FileOf returns where to open the file that a key names, for readers that go on to the files beside it.

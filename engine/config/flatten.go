@@ -5,7 +5,7 @@ import (
 
 	"github.com/toruscope/toruscope/assets/presets"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/input"
+	"github.com/toruscope/toruscope/engine/support/input"
 )
 
 // Flatten writes a source out as one text, with the preset's lines and the overrides in it, and the files that it needs.

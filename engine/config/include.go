@@ -2,7 +2,7 @@ package config
 
 import (
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/input"
+	"github.com/toruscope/toruscope/engine/support/input"
 	"github.com/toruscope/toruscope/engine/units"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toruscope/toruscope/engine/words"
+	"github.com/toruscope/toruscope/engine/support/words"
 )
 
 // Key is a row of the table that drives parsing, checks, completion, help and the reference page.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/whole"
+	"github.com/toruscope/toruscope/engine/support/whole"
 )
 
 // launch holds the numbers of a launch command, as text.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/toruscope/toruscope/assets/presets"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/input"
+	"github.com/toruscope/toruscope/engine/support/input"
 )
 
 // Source is everything that makes an experiment. Overrides win over Text, and Text over the preset.

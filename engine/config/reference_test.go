@@ -7,8 +7,8 @@ import (
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/input"
-	"github.com/toruscope/toruscope/engine/reftest"
+	"github.com/toruscope/toruscope/engine/support/input"
+	"github.com/toruscope/toruscope/engine/support/reftest"
 )
 
 // loadEach loads every .ini file of a folder of the reference data.

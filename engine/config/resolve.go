@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/stable"
+	"github.com/toruscope/toruscope/engine/support/stable"
 	"github.com/toruscope/toruscope/engine/units"
 )
 

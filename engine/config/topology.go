@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/whole"
+	"github.com/toruscope/toruscope/engine/support/whole"
 )
 
 // Topology is the scope "topology".

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/toruscope/toruscope/engine/whole"
+	"github.com/toruscope/toruscope/engine/support/whole"
 )
 
 // FatTree holds the keys of a fat tree: SST/macro's three levels, or SimGrid's lists if Down is set.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/diag"
+	"github.com/toruscope/toruscope/engine/support/words"
 	"github.com/toruscope/toruscope/engine/units"
-	"github.com/toruscope/toruscope/engine/words"
 )
 
 // Value is the type of a key, bound to the field that it fills. The functions of this file

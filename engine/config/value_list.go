@@ -5,7 +5,7 @@ import (
 	"unicode"
 
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/words"
+	"github.com/toruscope/toruscope/engine/support/words"
 )
 
 // integers is a list such as [8,8,8], [8 8 8], 8,8,8 or 8x8x8.

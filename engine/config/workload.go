@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/diag"
+	"github.com/toruscope/toruscope/engine/support/whole"
+	"github.com/toruscope/toruscope/engine/support/words"
 	"github.com/toruscope/toruscope/engine/units"
-	"github.com/toruscope/toruscope/engine/whole"
-	"github.com/toruscope/toruscope/engine/words"
 )
 
 // Workload is the scope "workload", or one job's own "node.appN.workload".

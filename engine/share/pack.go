@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/version"
+	"github.com/toruscope/toruscope/engine/support/version"
 )
 
 // format names the layout of a packed state. Links are kept for years: a change needs a new name, and a reader for both.

@@ -16,9 +16,9 @@ import (
 	"github.com/toruscope/toruscope/assets/presets"
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/input"
+	"github.com/toruscope/toruscope/engine/support/input"
+	"github.com/toruscope/toruscope/engine/support/version"
 	"github.com/toruscope/toruscope/engine/units"
-	"github.com/toruscope/toruscope/engine/version"
 )
 
 // The limits on a link.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/share"
-	"github.com/toruscope/toruscope/engine/version"
+	"github.com/toruscope/toruscope/engine/support/version"
 )
 
 // golden was made by version 0.1.0. It must open for good, so never make it again.

@@ -1,10 +1,10 @@
 package sim
 
 import (
-	"github.com/toruscope/toruscope/engine/event"
-	"github.com/toruscope/toruscope/engine/network"
-	"github.com/toruscope/toruscope/engine/network/flow"
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/sim/network/flow"
 	"github.com/toruscope/toruscope/engine/units"
 )
 

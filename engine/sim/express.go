@@ -1,8 +1,8 @@
 package sim
 
 import (
-	"github.com/toruscope/toruscope/engine/event"
-	"github.com/toruscope/toruscope/engine/program"
+	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // The express path is what protocol.go, rank.go and step.go come to in the commonest case: short and eager messages

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 
-	"github.com/toruscope/toruscope/engine/network"
-	"github.com/toruscope/toruscope/engine/network/flow"
-	"github.com/toruscope/toruscope/engine/program"
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/sim/network/flow"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // This file is the protocol of the flow model, in which a message is one transfer, with no header or

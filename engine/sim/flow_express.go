@@ -1,8 +1,8 @@
 package sim
 
 import (
-	"github.com/toruscope/toruscope/engine/network/flow"
-	"github.com/toruscope/toruscope/engine/program"
+	"github.com/toruscope/toruscope/engine/sim/network/flow"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // This is the flow model's express path, which exists for the reasons that express.go gives and is held to the general code in the same way.

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/network"
-	"github.com/toruscope/toruscope/engine/network/flow"
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/sim/network/flow"
 	"github.com/toruscope/toruscope/engine/units"
 )
 

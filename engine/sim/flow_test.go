@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toruscope/toruscope/engine/network"
-	"github.com/toruscope/toruscope/engine/program"
 	"github.com/toruscope/toruscope/engine/sim"
+	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // On this ring 1000 bytes take 1 µs, and a hop 1 µs more.
@@ -21,7 +21,7 @@ switch.link.latency = 1us`
 
 // ledger sums the time that ranks and transfers owe to each cause.
 type ledger struct {
-	sim.Blind
+	sim.NopObserver
 	owed map[network.Cause]units.Time
 }
 

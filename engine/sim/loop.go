@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/toruscope/toruscope/engine/event"
+	"github.com/toruscope/toruscope/engine/sim/event"
 )
 
 // pollEvery is the number of events between looks at the context and reports of progress.

@@ -1,6 +1,6 @@
 package sim
 
-import "github.com/toruscope/toruscope/engine/program"
+import "github.com/toruscope/toruscope/engine/workload/program"
 
 // mailbox is a rank's part in matching messages with receives.
 type mailbox struct {

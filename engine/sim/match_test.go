@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/toruscope/toruscope/engine/pool"
-	"github.com/toruscope/toruscope/engine/program"
+	"github.com/toruscope/toruscope/engine/support/pool"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // MPI's rule is two lists, each searched from its front.

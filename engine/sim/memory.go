@@ -2,11 +2,11 @@ package sim
 
 import (
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/event"
-	"github.com/toruscope/toruscope/engine/network"
-	"github.com/toruscope/toruscope/engine/network/arbiter"
-	"github.com/toruscope/toruscope/engine/pool"
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/sim/network/arbiter"
+	"github.com/toruscope/toruscope/engine/support/pool"
 	"github.com/toruscope/toruscope/engine/units"
 )
 

@@ -1,16 +1,16 @@
 package sim
 
 import (
-	"github.com/toruscope/toruscope/engine/network"
-	"github.com/toruscope/toruscope/engine/program"
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // Observer watches a run, and cannot change it. Pointers and slices are lent only for the call.
 //
 // Calls come in causal order, and each rank's in the order of its own clock. They are not in order
-// of time across ranks. Embed Blind to leave out the calls that are of no interest.
+// of time across ranks. Embed NopObserver to leave out the calls that are of no interest.
 type Observer interface {
 	// Step says that a rank begins a step, which ends its previous one.
 	Step(r program.Rank, at units.Time, s *program.Step)
@@ -77,32 +77,32 @@ type Transfer struct {
 	Parts      []network.Part // the causes of End - Start; only during Arrived
 }
 
-// Blind is an Observer that ignores everything.
-type Blind struct{}
+// NopObserver is an Observer that ignores everything.
+type NopObserver struct{}
 
 // Step implements Observer.
-func (Blind) Step(program.Rank, units.Time, *program.Step) {}
+func (NopObserver) Step(program.Rank, units.Time, *program.Step) {}
 
 // Busy implements Observer.
-func (Blind) Busy(program.Rank, units.Time, units.Time, network.Cause) {}
+func (NopObserver) Busy(program.Rank, units.Time, units.Time, network.Cause) {}
 
 // Woke implements Observer.
-func (Blind) Woke(program.Rank, units.Time, *Transfer) {}
+func (NopObserver) Woke(program.Rank, units.Time, *Transfer) {}
 
 // Finished implements Observer.
-func (Blind) Finished(program.Rank, units.Time) {}
+func (NopObserver) Finished(program.Rank, units.Time) {}
 
 // Posted implements Observer.
-func (Blind) Posted(*Message) {}
+func (NopObserver) Posted(*Message) {}
 
 // Received implements Observer.
-func (Blind) Received(*Message, units.Time) {}
+func (NopObserver) Received(*Message, units.Time) {}
 
 // Departed implements Observer.
-func (Blind) Departed(_, _ *Transfer) {}
+func (NopObserver) Departed(_, _ *Transfer) {}
 
 // Arrived implements Observer.
-func (Blind) Arrived(*Transfer) {}
+func (NopObserver) Arrived(*Transfer) {}
 
 // Reached implements Observer.
-func (Blind) Reached(units.Time) {}
+func (NopObserver) Reached(units.Time) {}

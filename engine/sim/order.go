@@ -3,9 +3,9 @@ package sim
 import (
 	"cmp"
 
-	"github.com/toruscope/toruscope/engine/program"
-	"github.com/toruscope/toruscope/engine/stable"
+	"github.com/toruscope/toruscope/engine/support/stable"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // MPI handles the messages from one rank to another in the order of sending, so one that overtakes has to be held back.

@@ -1,7 +1,7 @@
 package sim
 
 import (
-	"github.com/toruscope/toruscope/engine/network"
+	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
 )
 

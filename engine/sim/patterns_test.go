@@ -3,8 +3,8 @@ package sim_test
 import (
 	"math/bits"
 
-	"github.com/toruscope/toruscope/engine/program"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // script is a program written out: by rank, the operations of each step.

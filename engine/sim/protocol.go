@@ -3,8 +3,8 @@ package sim
 import (
 	"fmt"
 
-	"github.com/toruscope/toruscope/engine/program"
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // Each function here takes a rank through one action. An action may put the rank to sleep once, and

@@ -2,10 +2,10 @@ package sim
 
 import (
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/event"
-	"github.com/toruscope/toruscope/engine/program"
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // rank is a process. It posts operations, and handles arrivals one at a time, but only while it waits.

@@ -8,15 +8,15 @@ import (
 	"math"
 
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/event"
-	"github.com/toruscope/toruscope/engine/network"
-	"github.com/toruscope/toruscope/engine/network/logp"
-	"github.com/toruscope/toruscope/engine/network/pisces"
-	"github.com/toruscope/toruscope/engine/pool"
-	"github.com/toruscope/toruscope/engine/program"
-	"github.com/toruscope/toruscope/engine/routing"
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/machine/routing"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/sim/network/logp"
+	"github.com/toruscope/toruscope/engine/sim/network/pisces"
+	"github.com/toruscope/toruscope/engine/support/pool"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // Input is what to simulate. All ranks start at time 0, on an idle machine.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/toruscope/toruscope/engine/program"
-	"github.com/toruscope/toruscope/engine/routing"
+	"github.com/toruscope/toruscope/engine/machine/routing"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // StallError says that a run ran out of events before every rank had finished.

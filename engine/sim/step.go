@@ -1,7 +1,7 @@
 package sim
 
 import (
-	"github.com/toruscope/toruscope/engine/program"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // nextStep goes on with a rank whose wait is over: to its step's work, or to the next step, whose operations it posts.

@@ -1,6 +1,6 @@
 package sim
 
-import "github.com/toruscope/toruscope/engine/program"
+import "github.com/toruscope/toruscope/engine/workload/program"
 
 // envelope is what messages are matched by. That of a receive may have wildcards.
 type envelope struct {

@@ -1,6 +1,6 @@
 package sim
 
-import "github.com/toruscope/toruscope/engine/event"
+import "github.com/toruscope/toruscope/engine/sim/event"
 
 // manyMessages is how many records, with their ranks, outgrow the cache.
 const manyMessages = 1 << 13

@@ -2,10 +2,10 @@ package sim
 
 import (
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/network"
-	"github.com/toruscope/toruscope/engine/network/pisces"
-	"github.com/toruscope/toruscope/engine/program"
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/sim/network/pisces"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // Compute is the cause of time for which a workload computes or sleeps.

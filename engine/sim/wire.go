@@ -1,10 +1,10 @@
 package sim
 
 import (
-	"github.com/toruscope/toruscope/engine/event"
-	"github.com/toruscope/toruscope/engine/program"
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // size returns the bytes of the message's present leg.

@@ -2,10 +2,10 @@ package sim
 
 import (
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/event"
-	"github.com/toruscope/toruscope/engine/program"
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // SST/macro copies a word of 8 bytes in 3 instructions, and takes up to 64 bytes to stay in cache.

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/toruscope/toruscope/engine/collective"
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
+	"github.com/toruscope/toruscope/engine/workload/collective"
 )
 
 // settingsFor adapts the scope's settings to one of several collectives. The common algorithm

@@ -4,11 +4,11 @@ import (
 	"path"
 	"strings"
 
-	"github.com/toruscope/toruscope/engine/collective"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/program"
 	"github.com/toruscope/toruscope/engine/units"
-	"github.com/toruscope/toruscope/engine/workload/pattern"
+	"github.com/toruscope/toruscope/engine/workload/collective"
+	"github.com/toruscope/toruscope/engine/workload/program"
+	"github.com/toruscope/toruscope/engine/workload/traffic"
 )
 
 // application is one of SST/macro's own, which run with its job launch, MPI_Init and MPI_Finalize.
@@ -62,7 +62,7 @@ func (b *builder) fillApplication(app application) error {
 	case b.ranks != 2:
 		return diag.KeyErrorf(b.ranksKey, "sendrecv needs 2 ranks, and has %d", b.ranks).Advise("any other rank would wait for ever")
 	default:
-		add(string(app), patternCall("", pattern.Scatterv(0, []units.Bytes{0, sendRecvBytes}), 2, userTag))
+		add(string(app), patternCall("", traffic.Scatterv(0, []units.Bytes{0, sendRecvBytes}), 2, userTag))
 		add("MPI_Barrier", collectiveCall(barrier, barrierTag))
 	}
 	add("MPI_Finalize", collectiveCall(barrier, finalizeTag))

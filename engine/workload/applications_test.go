@@ -6,8 +6,8 @@ import (
 
 	"github.com/toruscope/toruscope/engine"
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/enginetest"
-	"github.com/toruscope/toruscope/engine/reftest"
+	"github.com/toruscope/toruscope/engine/support/enginetest"
+	"github.com/toruscope/toruscope/engine/support/reftest"
 )
 
 func shipped(t *testing.T, name string, overrides ...string) config.Source {

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toruscope/toruscope/engine/collective"
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/topology"
-	"github.com/toruscope/toruscope/engine/words"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/support/words"
+	"github.com/toruscope/toruscope/engine/workload/collective"
 	"github.com/toruscope/toruscope/engine/workload/placement"
 )
 

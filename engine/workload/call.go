@@ -1,11 +1,11 @@
 package workload
 
 import (
-	"github.com/toruscope/toruscope/engine/collective"
 	"github.com/toruscope/toruscope/engine/formats/goal"
-	"github.com/toruscope/toruscope/engine/program"
 	"github.com/toruscope/toruscope/engine/units"
-	"github.com/toruscope/toruscope/engine/workload/pattern"
+	"github.com/toruscope/toruscope/engine/workload/collective"
+	"github.com/toruscope/toruscope/engine/workload/program"
+	"github.com/toruscope/toruscope/engine/workload/traffic"
 )
 
 // call is something that all ranks of a job go through: a collective, a pattern, a computation or a whole replay.
@@ -50,29 +50,29 @@ func collectiveCall(plan *collective.Plan, tag program.Tag) call {
 }
 
 type patternStage struct {
-	pattern pattern.Pattern
+	pattern traffic.Pattern
 	tag     program.Tag
 }
 
 func (p patternStage) next(r program.Rank, at *place, _ []program.OpID, s *program.Step) bool {
-	more := p.pattern(pattern.Place{Rank: r, Step: int(at.step), Round: int(at.round)}, s)
+	more := p.pattern(traffic.Place{Rank: r, Step: int(at.step), Round: int(at.round)}, s)
 	for i := range s.Ops {
 		s.Ops[i].Tag = p.tag
 	}
 	return more
 }
 
-func patternCall(name string, p pattern.Pattern, ranks int, tag program.Tag) call {
+func patternCall(name string, p traffic.Pattern, ranks int, tag program.Tag) call {
 	return call{name: name, times: 1, unproven: true, estimate: sample(p, ranks), newStage: func() stage { return patternStage{p, tag} }}
 }
 
 // sample estimates a pattern from the steps of at most 64 ranks.
-func sample(p pattern.Pattern, ranks int) Estimate {
+func sample(p traffic.Pattern, ranks int) Estimate {
 	var sum, all Estimate
 	var s program.Step
 	count := min(ranks, 64)
 	for i := range count {
-		for at := (pattern.Place{Rank: program.Rank(i * ranks / count)}); p(at, &s); at.Step++ {
+		for at := (traffic.Place{Rank: program.Rank(i * ranks / count)}); p(at, &s); at.Step++ {
 			sum.Steps++
 			for _, op := range s.Ops {
 				if op.Kind == program.Send {
@@ -87,7 +87,7 @@ func sample(p pattern.Pattern, ranks int) Estimate {
 }
 
 func computeCall(t units.Time, ranks int) call {
-	c := patternCall("compute", func(at pattern.Place, s *program.Step) bool {
+	c := patternCall("compute", func(at traffic.Place, s *program.Step) bool {
 		s.Work.Compute = t
 		return at.Step == 0
 	}, ranks, 0)

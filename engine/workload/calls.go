@@ -3,13 +3,13 @@ package workload
 import (
 	"slices"
 
-	"github.com/toruscope/toruscope/engine/collective"
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/program"
-	"github.com/toruscope/toruscope/engine/words"
-	"github.com/toruscope/toruscope/engine/workload/pattern"
+	"github.com/toruscope/toruscope/engine/support/words"
+	"github.com/toruscope/toruscope/engine/workload/collective"
+	"github.com/toruscope/toruscope/engine/workload/program"
 	"github.com/toruscope/toruscope/engine/workload/sequence"
+	"github.com/toruscope/toruscope/engine/workload/traffic"
 )
 
 // fillSingle makes a job of one collective or pattern, perhaps repeated.
@@ -34,7 +34,7 @@ func (b *builder) fillSingle() error {
 
 // newCall makes the collective or the pattern that settings describe.
 func (b *builder) newCall(settings config.Workload, tag program.Tag) (call, error) {
-	kind, isPattern := pattern.Lookup(settings.Collective)
+	kind, isPattern := traffic.Lookup(settings.Collective)
 	if !isPattern {
 		plan, err := b.newPlan(settings)
 		if err != nil {
@@ -43,7 +43,7 @@ func (b *builder) newCall(settings config.Workload, tag program.Tag) (call, erro
 		return collectiveCall(plan, tag), nil
 	}
 	b.use("size", kind.Knob)
-	p, err := kind.New(pattern.Params{
+	p, err := kind.New(traffic.Params{
 		Ranks: b.ranks, Size: settings.Size, Root: settings.Root, Distance: settings.Distance,
 		Grid: settings.Grid, Shape: b.layout.Shape, Seed: settings.Seed,
 	})
@@ -94,7 +94,7 @@ func (b *builder) readKnobs(s config.Workload) {
 // Names returns the values of workload.collective: the collectives, and then the point-to-point patterns.
 func Names() []string {
 	names := slices.Clone(collective.Collectives())
-	for _, kind := range pattern.Kinds() {
+	for _, kind := range traffic.Kinds() {
 		names = append(names, kind.Name)
 	}
 	return names

@@ -7,8 +7,8 @@ import (
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/formats/goal"
-	"github.com/toruscope/toruscope/engine/program"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // What GOAL cannot say, and so what makes a replay's time differ.

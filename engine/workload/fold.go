@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/machine/topology"
 )
 
 // buildFolded places ranks, and shapes algorithms, for the torus that jobs see. It then moves each rank to its node in m.

@@ -3,7 +3,7 @@ package workload
 import (
 	"sort"
 
-	"github.com/toruscope/toruscope/engine/program"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // jobs runs several jobs side by side, and translates between their ranks and the machine's.

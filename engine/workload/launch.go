@@ -3,15 +3,15 @@ package workload
 import (
 	"math/bits"
 
-	"github.com/toruscope/toruscope/engine/program"
-	"github.com/toruscope/toruscope/engine/workload/pattern"
+	"github.com/toruscope/toruscope/engine/workload/program"
+	"github.com/toruscope/toruscope/engine/workload/traffic"
 )
 
 func launchOp(kind program.Kind, peer int) program.Op {
 	return program.Op{Kind: kind, Peer: program.Rank(peer), Bytes: launchBytes, Tag: launchTag, Protocol: program.Launch}
 }
 
-func launchCall(p pattern.Pattern, ranks int) call {
+func launchCall(p traffic.Pattern, ranks int) call {
 	c := patternCall("", p, ranks, launchTag)
 	c.estimate.Messages, c.estimate.Bytes = 0, 0 // they are not MPI's
 	return c
@@ -29,8 +29,8 @@ func launcherStep(at *place, s *program.Step) bool {
 }
 
 // launch passes the launcher's message down a binomial tree, farthest child first.
-func launch(ranks int) pattern.Pattern {
-	return func(at pattern.Place, s *program.Step) bool {
+func launch(ranks int) traffic.Pattern {
+	return func(at traffic.Place, s *program.Step) bool {
 		r := int(at.Rank)
 		parent, reach := r&(r-1), r&-r
 		if r == 0 {
@@ -50,8 +50,8 @@ func launch(ranks int) pattern.Pattern {
 	}
 }
 
-func closing(ranks int) pattern.Pattern {
-	return func(at pattern.Place, s *program.Step) bool {
+func closing(ranks int) traffic.Pattern {
+	return func(at traffic.Place, s *program.Step) bool {
 		if at.Rank == 0 && at.Step == 0 {
 			s.Ops = append(s.Ops, launchOp(program.Send, ranks))
 		}

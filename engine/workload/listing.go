@@ -2,8 +2,8 @@ package workload
 
 import (
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/program"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // MaxListed is the limit on the messages, and on the steps, of a workload that is listed or exported.

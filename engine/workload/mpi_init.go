@@ -3,8 +3,8 @@ package workload
 import (
 	"math/bits"
 
-	"github.com/toruscope/toruscope/engine/program"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // initBytes is the one element that MPI_Init reduces.

@@ -1,8 +1,8 @@
 package workload
 
 import (
-	"github.com/toruscope/toruscope/engine/program"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // pingAllStage is the body of mpi_ping_all. A rank posts a send and a receive for every other rank.

@@ -1,9 +1,9 @@
 package workload
 
 import (
-	"github.com/toruscope/toruscope/engine/collective"
 	"github.com/toruscope/toruscope/engine/formats/goal"
-	"github.com/toruscope/toruscope/engine/program"
+	"github.com/toruscope/toruscope/engine/workload/collective"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // job is a list of calls, and the order in which every rank makes them.

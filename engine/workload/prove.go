@@ -3,7 +3,7 @@ package workload
 import (
 	"errors"
 
-	"github.com/toruscope/toruscope/engine/collective"
+	"github.com/toruscope/toruscope/engine/workload/collective"
 )
 
 // Verdict is the outcome of following the data through a workload's collectives.

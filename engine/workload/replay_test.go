@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toruscope/toruscope/engine/collective"
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/enginetest"
 	"github.com/toruscope/toruscope/engine/formats/platform"
-	"github.com/toruscope/toruscope/engine/reftest"
+	"github.com/toruscope/toruscope/engine/support/enginetest"
+	"github.com/toruscope/toruscope/engine/support/reftest"
 	"github.com/toruscope/toruscope/engine/workload"
+	"github.com/toruscope/toruscope/engine/workload/collective"
 )
 
 func TestATraceMayKeepRequestsOpenAcrossCalls(t *testing.T) {

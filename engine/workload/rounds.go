@@ -1,6 +1,6 @@
 package workload
 
-import "github.com/toruscope/toruscope/engine/program"
+import "github.com/toruscope/toruscope/engine/workload/program"
 
 // Steps is Sends with the steps counted across ranks: the step of a message is when it would leave if
 // every message took one unit of time. Replays, whose order depends on timing, keep each rank's own count.

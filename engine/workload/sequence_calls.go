@@ -3,12 +3,12 @@ package workload
 import (
 	"strings"
 
-	"github.com/toruscope/toruscope/engine/collective"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/program"
 	"github.com/toruscope/toruscope/engine/units"
-	"github.com/toruscope/toruscope/engine/workload/pattern"
+	"github.com/toruscope/toruscope/engine/workload/collective"
+	"github.com/toruscope/toruscope/engine/workload/program"
 	"github.com/toruscope/toruscope/engine/workload/sequence"
+	"github.com/toruscope/toruscope/engine/workload/traffic"
 )
 
 func (b *builder) fillSequence() error {
@@ -55,7 +55,7 @@ func (b *builder) sequenceCall(item sequence.Call, tag program.Tag) (call, error
 			return call{}, diag.Newf("%.40q follows the algorithm %.40q", arg, algorithm).Advise("put a comma between calls")
 		}
 	}
-	if _, isPattern := pattern.Lookup(item.Name); isPattern && algorithm != "" {
+	if _, isPattern := traffic.Lookup(item.Name); isPattern && algorithm != "" {
 		return call{}, diag.Newf("a pattern has no algorithm, so %.40q has no meaning", algorithm).Advise("put a comma between calls")
 	}
 	settings := b.settingsFor(item.Name, algorithm)

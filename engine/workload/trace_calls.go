@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toruscope/toruscope/engine/collective"
 	"github.com/toruscope/toruscope/engine/formats/titrace"
-	"github.com/toruscope/toruscope/engine/program"
 	"github.com/toruscope/toruscope/engine/units"
-	"github.com/toruscope/toruscope/engine/workload/pattern"
+	"github.com/toruscope/toruscope/engine/workload/collective"
+	"github.com/toruscope/toruscope/engine/workload/program"
+	"github.com/toruscope/toruscope/engine/workload/traffic"
 )
 
 // collectiveTag keeps the messages of a trace's collectives from matching its own receives.
@@ -95,20 +95,20 @@ func (b *builder) noteAlgorithms(plans []*collective.Plan) {
 }
 
 // directSchedule returns the schedule of a call that the catalogue lacks, or nil.
-func directSchedule(c titrace.Call, ranks int) pattern.Pattern {
+func directSchedule(c titrace.Call, ranks int) traffic.Pattern {
 	switch {
 	case c.Name == "scan" || c.Name == "exscan":
-		return pattern.Scan(ranks, c.Size)
+		return traffic.Scan(ranks, c.Size)
 	case c.Name == "gatherv":
-		return pattern.Gatherv(int(c.Root), c.Blocks)
+		return traffic.Gatherv(int(c.Root), c.Blocks)
 	case c.Name == "scatterv":
-		return pattern.Scatterv(int(c.Root), c.Blocks)
+		return traffic.Scatterv(int(c.Root), c.Blocks)
 	case c.Name == "allgatherv":
-		return pattern.Allgatherv(c.Blocks)
+		return traffic.Allgatherv(c.Blocks)
 	case c.Blocks != nil:
-		return pattern.ReduceScatterv(c.Blocks)
+		return traffic.ReduceScatterv(c.Blocks)
 	case c.Matrix != nil:
-		return pattern.Alltoallv(ranks, func(from, to int) units.Bytes { return c.Matrix[from][to] })
+		return traffic.Alltoallv(ranks, func(from, to int) units.Bytes { return c.Matrix[from][to] })
 	}
 	return nil
 }

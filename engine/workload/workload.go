@@ -6,14 +6,14 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/toruscope/toruscope/engine/collective"
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/program"
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/support/whole"
 	"github.com/toruscope/toruscope/engine/units"
-	"github.com/toruscope/toruscope/engine/whole"
+	"github.com/toruscope/toruscope/engine/workload/collective"
 	"github.com/toruscope/toruscope/engine/workload/placement"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // Workload is everything that runs on a machine. It is not changed once built, so runs may share it.

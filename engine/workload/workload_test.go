@@ -11,9 +11,9 @@ import (
 	"github.com/toruscope/toruscope/engine"
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/enginetest"
-	"github.com/toruscope/toruscope/engine/input"
 	"github.com/toruscope/toruscope/engine/result"
+	"github.com/toruscope/toruscope/engine/support/enginetest"
+	"github.com/toruscope/toruscope/engine/support/input"
 	"github.com/toruscope/toruscope/engine/workload"
 )
 

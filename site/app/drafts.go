@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/stable"
+	"github.com/toruscope/toruscope/engine/support/stable"
 	"github.com/toruscope/toruscope/site/job"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/toruscope/toruscope/engine/explain"
+	"github.com/toruscope/toruscope/engine/observe/explain"
 	"github.com/toruscope/toruscope/site/job"
 )
 

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/toruscope/toruscope/assets/presets"
-	"github.com/toruscope/toruscope/engine/input"
 	"github.com/toruscope/toruscope/engine/share"
+	"github.com/toruscope/toruscope/engine/support/input"
 	"github.com/toruscope/toruscope/engine/workload"
 	"github.com/toruscope/toruscope/site/job"
 	"github.com/toruscope/toruscope/site/widget"

@@ -24,7 +24,7 @@ const (
 // coldPackages are compiled without inlining, which makes them much smaller. No simulation spends its time in them.
 var coldPackages = []string{
 	"./wasm/...", "./site/app", "./site/editor", "./site/job", "./site/ui", "./site/panel/...", "./site/widget", "./site/figure/view",
-	"./engine/config", "./engine/share", "./engine/diag", "./engine/collective/catalog/...",
+	"./engine/config", "./engine/share", "./engine/diag", "./engine/workload/collective/catalog/...",
 	"github.com/vugu/...", "encoding/json", "fmt", "log", "net/...", "os", "reflect", "syscall", "time",
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/explain"
+	"github.com/toruscope/toruscope/engine/observe/explain"
 	"github.com/toruscope/toruscope/site/app"
 	"github.com/toruscope/toruscope/site/widget"
 )

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/stable"
+	"github.com/toruscope/toruscope/engine/support/stable"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/site/app"
 	"github.com/toruscope/toruscope/site/browser"

@@ -3,9 +3,9 @@ package job
 import (
 	"context"
 
-	"github.com/toruscope/toruscope/engine/calibrate"
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/input"
+	"github.com/toruscope/toruscope/engine/study/calibrate"
+	"github.com/toruscope/toruscope/engine/support/input"
 )
 
 // Calibration is an experiment and the measurements to hold it to.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/toruscope/toruscope/engine"
-	"github.com/toruscope/toruscope/engine/explain"
+	"github.com/toruscope/toruscope/engine/observe/explain"
 )
 
 // Explain runs an experiment again while recording its critical path, which the first run is spared.

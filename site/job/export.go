@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/toruscope/toruscope/engine"
-	"github.com/toruscope/toruscope/engine/export"
+	"github.com/toruscope/toruscope/engine/observe/export"
 	"github.com/toruscope/toruscope/engine/units"
 )
 

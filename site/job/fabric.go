@@ -3,7 +3,7 @@ package job
 import (
 	"context"
 
-	"github.com/toruscope/toruscope/engine/fabric"
+	"github.com/toruscope/toruscope/engine/machine/fabric"
 )
 
 // Fabric analyses the machine and its routing. It needs no run, so it also serves a fabric that deadlocks or has no hosts.

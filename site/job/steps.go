@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/toruscope/toruscope/engine"
-	"github.com/toruscope/toruscope/engine/collective"
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/program"
 	"github.com/toruscope/toruscope/engine/workload"
+	"github.com/toruscope/toruscope/engine/workload/collective"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // maxDrawn is the limit on the messages of a diagram.

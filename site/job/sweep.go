@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/toruscope/toruscope/engine"
-	"github.com/toruscope/toruscope/engine/sweep"
-	"github.com/toruscope/toruscope/engine/tune"
+	"github.com/toruscope/toruscope/engine/study/sweep"
+	"github.com/toruscope/toruscope/engine/study/tune"
 )
 
 // With is the input of a job that needs an experiment and one thing more.

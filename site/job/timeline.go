@@ -4,12 +4,12 @@ import (
 	"context"
 
 	"github.com/toruscope/toruscope/engine"
-	"github.com/toruscope/toruscope/engine/network"
-	"github.com/toruscope/toruscope/engine/program"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/observe/timeline"
 	"github.com/toruscope/toruscope/engine/sim"
-	"github.com/toruscope/toruscope/engine/timeline"
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // Replay asks a question about a run that has been made. The job makes it again, with an observer.

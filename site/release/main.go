@@ -17,7 +17,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toruscope/toruscope/engine/version"
+	"github.com/toruscope/toruscope/engine/support/version"
 	"github.com/toruscope/toruscope/site/bundle"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/vugu/vugu"
 
-	"github.com/toruscope/toruscope/engine/collective"
+	"github.com/toruscope/toruscope/engine/workload/collective"
 	"github.com/toruscope/toruscope/site/app"
 )
 

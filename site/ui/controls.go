@@ -3,9 +3,9 @@ package ui
 import (
 	"slices"
 
-	"github.com/toruscope/toruscope/engine/collective"
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/workload/collective"
 	"github.com/toruscope/toruscope/site/app"
 )
 

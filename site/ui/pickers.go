@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/toruscope/toruscope/assets/presets"
-	"github.com/toruscope/toruscope/engine/collective"
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/engine/workload"
+	"github.com/toruscope/toruscope/engine/workload/collective"
 	"github.com/toruscope/toruscope/site/app"
 )
 

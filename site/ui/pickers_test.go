@@ -3,7 +3,7 @@ package ui
 import (
 	"testing"
 
-	"github.com/toruscope/toruscope/engine/collective"
+	"github.com/toruscope/toruscope/engine/workload/collective"
 	"github.com/toruscope/toruscope/site/app"
 	"github.com/toruscope/toruscope/site/app/apptest"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/network"
+	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/site/job"
 )

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/input"
+	"github.com/toruscope/toruscope/engine/support/input"
 	"github.com/toruscope/toruscope/site/browser"
 	"github.com/toruscope/toruscope/wasm/dom"
 	"github.com/toruscope/toruscope/wasm/jsx"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/toruscope/toruscope/engine/reftest"
+	"github.com/toruscope/toruscope/engine/support/reftest"
 )
 
 func TestRealCaptures(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/program"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // Kind says what an operation does.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/toruscope/toruscope/engine/program"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // Replay runs a schedule as a dependency graph. Sends and receives are posted as soon as they are

@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/toruscope/toruscope/engine/program"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // statement reads an operation or a dependency; the second token tells which.

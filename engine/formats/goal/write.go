@@ -7,8 +7,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/toruscope/toruscope/engine/program"
-	"github.com/toruscope/toruscope/engine/stable"
+	"github.com/toruscope/toruscope/engine/support/stable"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // Write prints s in the strict grammar that LogGOPSim's txt2bin reads.

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/reftest"
+	"github.com/toruscope/toruscope/engine/support/reftest"
 )
 
 var levelTables = []string{

@@ -8,7 +8,7 @@ import (
 
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/formats/cabling"
-	"github.com/toruscope/toruscope/engine/reftest"
+	"github.com/toruscope/toruscope/engine/support/reftest"
 )
 
 const dump = `Unicast lids [0x0-0x10] of switch Lid 1 guid 0x00000000000000a0 (spine (old)):

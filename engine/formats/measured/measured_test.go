@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toruscope/toruscope/engine/reftest"
+	"github.com/toruscope/toruscope/engine/support/reftest"
 )
 
 // brief prints what a table knows, with times in microseconds.

@@ -14,11 +14,11 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/toruscope/toruscope/engine/program"
+	"github.com/toruscope/toruscope/engine/observe/timeline"
 	"github.com/toruscope/toruscope/engine/sim"
-	"github.com/toruscope/toruscope/engine/stable"
-	"github.com/toruscope/toruscope/engine/timeline"
+	"github.com/toruscope/toruscope/engine/support/stable"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // kind is the number of an event in the file.

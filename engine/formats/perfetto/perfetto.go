@@ -10,12 +10,12 @@ import (
 	"io"
 	"strconv"
 
-	"github.com/toruscope/toruscope/engine/network"
-	"github.com/toruscope/toruscope/engine/program"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/observe/timeline"
 	"github.com/toruscope/toruscope/engine/sim"
-	"github.com/toruscope/toruscope/engine/timeline"
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // Writer is an observer that streams a trace.

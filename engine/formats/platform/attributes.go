@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/diag"
+	"github.com/toruscope/toruscope/engine/support/words"
 	"github.com/toruscope/toruscope/engine/units"
-	"github.com/toruscope/toruscope/engine/words"
 )
 
 // maxHosts keeps counts from overflowing. The limits on a machine are lower, and are checked when it is built.

@@ -13,9 +13,9 @@ import (
 	"github.com/toruscope/toruscope/engine"
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/formats/platform"
-	"github.com/toruscope/toruscope/engine/input"
-	"github.com/toruscope/toruscope/engine/reftest"
 	"github.com/toruscope/toruscope/engine/result"
+	"github.com/toruscope/toruscope/engine/support/input"
+	"github.com/toruscope/toruscope/engine/support/reftest"
 )
 
 func file(cluster string) string {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toruscope/toruscope/engine/support/words"
 	"github.com/toruscope/toruscope/engine/units"
-	"github.com/toruscope/toruscope/engine/words"
 )
 
 const preamble = `# Flows share links by plain max-min. That is SimGrid's CM02 without cross-traffic or a

@@ -1,8 +1,8 @@
 package titrace
 
 import (
-	"github.com/toruscope/toruscope/engine/program"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 const allRanks = "a trace has no communicators, so all ranks must make the same collective calls in the same order"

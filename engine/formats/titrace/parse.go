@@ -6,8 +6,8 @@ import (
 	"unicode"
 
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/program"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // procNull is SimGrid's MPI_PROC_NULL. Any other negative source or tag is a wildcard.

@@ -3,8 +3,8 @@
 package titrace
 
 import (
-	"github.com/toruscope/toruscope/engine/program"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // Kind says what an action does. A blocking call is read as a non-blocking one and a Wait.

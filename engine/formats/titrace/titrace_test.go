@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/input"
+	"github.com/toruscope/toruscope/engine/support/input"
 	"github.com/toruscope/toruscope/engine/units"
 )
 

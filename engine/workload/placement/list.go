@@ -6,7 +6,7 @@ import (
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/machine/topology"
 )
 
 // listed reads a list of node numbers, ranges and host names, such as "[0-7, 12, gpu3]".

@@ -8,8 +8,8 @@ import (
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/topology"
-	"github.com/toruscope/toruscope/engine/whole"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/support/whole"
 )
 
 // Request is what a job asks for.

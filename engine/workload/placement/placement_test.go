@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/machine/topology"
 )
 
 // machine is a 4x3 torus with two nodes on each switch.

@@ -6,9 +6,9 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/toruscope/toruscope/engine/program"
-	"github.com/toruscope/toruscope/engine/timeline"
+	"github.com/toruscope/toruscope/engine/observe/timeline"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 	"github.com/toruscope/toruscope/site/figure"
 )
 

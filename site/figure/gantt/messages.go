@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/toruscope/toruscope/engine/network"
-	"github.com/toruscope/toruscope/engine/program"
-	"github.com/toruscope/toruscope/engine/timeline"
+	"github.com/toruscope/toruscope/engine/observe/timeline"
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/workload/program"
 	"github.com/toruscope/toruscope/site/figure"
 )
 

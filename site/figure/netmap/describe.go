@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/site/figure"
 )
 

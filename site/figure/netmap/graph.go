@@ -3,7 +3,7 @@ package netmap
 import (
 	"math"
 
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/site/figure"
 )
 

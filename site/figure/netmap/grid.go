@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/toruscope/toruscope/engine/stable"
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/support/stable"
 )
 
 // A direction of a grid is numbered like its ports: 2i leads up dimension i, and 2i+1 down.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/toruscope/toruscope/engine/stable"
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/support/stable"
 	"github.com/toruscope/toruscope/site/figure"
 )
 

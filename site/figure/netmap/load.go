@@ -1,9 +1,9 @@
 package netmap
 
 import (
-	"github.com/toruscope/toruscope/engine/network"
+	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/result"
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/site/figure"
 )

@@ -8,7 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/site/figure"
 )
 

@@ -3,8 +3,8 @@ package netmap
 import (
 	"cmp"
 
-	"github.com/toruscope/toruscope/engine/stable"
-	"github.com/toruscope/toruscope/engine/topology"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/support/stable"
 	"github.com/toruscope/toruscope/site/figure"
 )
 

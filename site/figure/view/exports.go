@@ -1,7 +1,7 @@
 package view
 
 import (
-	"github.com/toruscope/toruscope/engine/export"
+	"github.com/toruscope/toruscope/engine/observe/export"
 	"github.com/toruscope/toruscope/site/app"
 	"github.com/toruscope/toruscope/site/job"
 )

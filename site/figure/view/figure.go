@@ -9,7 +9,7 @@ import (
 
 	vugujs "github.com/vugu/vugu/js"
 
-	"github.com/toruscope/toruscope/engine/export"
+	"github.com/toruscope/toruscope/engine/observe/export"
 	"github.com/toruscope/toruscope/site/app"
 	"github.com/toruscope/toruscope/site/browser"
 	"github.com/toruscope/toruscope/site/figure"

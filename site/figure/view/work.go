@@ -3,7 +3,7 @@ package view
 import (
 	"strings"
 
-	"github.com/toruscope/toruscope/engine/timeline"
+	"github.com/toruscope/toruscope/engine/observe/timeline"
 	"github.com/toruscope/toruscope/site/app"
 	"github.com/toruscope/toruscope/site/job"
 	"github.com/toruscope/toruscope/site/widget"

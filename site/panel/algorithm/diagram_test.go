@@ -3,7 +3,7 @@ package algorithm
 import (
 	"testing"
 
-	"github.com/toruscope/toruscope/engine/collective"
+	"github.com/toruscope/toruscope/engine/workload/collective"
 	"github.com/toruscope/toruscope/site/app/apptest"
 	"github.com/toruscope/toruscope/site/figure/figuretest"
 	"github.com/toruscope/toruscope/site/job"

@@ -13,7 +13,7 @@ import "log"
 import (
 	"strconv"
 
-	"github.com/toruscope/toruscope/engine/collective"
+	"github.com/toruscope/toruscope/engine/workload/collective"
 	"github.com/toruscope/toruscope/site/figure/view"
 	"github.com/toruscope/toruscope/site/widget"
 )

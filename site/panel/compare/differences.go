@@ -6,7 +6,7 @@ import (
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/result"
-	"github.com/toruscope/toruscope/engine/stable"
+	"github.com/toruscope/toruscope/engine/support/stable"
 	"github.com/toruscope/toruscope/site/app"
 	"github.com/toruscope/toruscope/site/figure"
 )

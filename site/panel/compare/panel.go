@@ -7,7 +7,7 @@ import (
 	"github.com/toruscope/toruscope/site/figure"
 	"github.com/toruscope/toruscope/site/figure/netmap"
 	"github.com/toruscope/toruscope/site/figure/view"
-	"github.com/toruscope/toruscope/site/panel/heatmap"
+	mappanel "github.com/toruscope/toruscope/site/panel/map"
 )
 
 // Panel is the Compare tab.
@@ -46,7 +46,7 @@ func (c *Panel) result(i int) []string { return c.figures[i] }
 // Compute runs before each build.
 func (c *Panel) Compute() {
 	a := c.App
-	d := drawing{[2]*app.Run{a.Pinned, a.Run}, heatmap.Metric.Index(a), heatmap.Scale.Index(a)}
+	d := drawing{[2]*app.Run{a.Pinned, a.Run}, mappanel.Metric.Index(a), mappanel.Scale.Index(a)}
 	if !c.drawn.Changed(d) {
 		return
 	}
@@ -63,7 +63,7 @@ func (c *Panel) draw(d drawing) {
 	var options [2]netmap.Options
 	var low, high float64
 	for i, run := range d.runs {
-		options[i] = netmap.Options{Load: heatmap.LoadOf(c.App, run), Log: d.scale == 1}
+		options[i] = netmap.Options{Load: mappanel.LoadOf(c.App, run), Log: d.scale == 1}
 		c.sides[i].figure = netmap.New(run.Result.Machine, options[i])
 		least, most := c.sides[i].figure.Range()
 		low, high = min(cmp.Or(low, least), cmp.Or(least, low)), max(high, most)

@@ -12,7 +12,7 @@ import "log"
 
 import (
 	"github.com/toruscope/toruscope/site/figure/view"
-	"github.com/toruscope/toruscope/site/panel/heatmap"
+	mappanel "github.com/toruscope/toruscope/site/panel/map"
 	"github.com/toruscope/toruscope/site/widget"
 )
 
@@ -89,7 +89,7 @@ func (c *Panel) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
 					vgcomp.App = c.App
 					vgcomp.Buttons = true
-					vgcomp.Of = heatmap.Metric
+					vgcomp.Of = mappanel.Metric
 					vgout.Components = append(vgout.Components, vgcomp)
 					vgn = &vugu.VGNode{Component: vgcomp}
 					vgparent.AppendChild(vgn)
@@ -107,7 +107,7 @@ func (c *Panel) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					}
 					vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
 					vgcomp.App = c.App
-					vgcomp.Of = heatmap.Scale
+					vgcomp.Of = mappanel.Scale
 					vgout.Components = append(vgout.Components, vgcomp)
 					vgn = &vugu.VGNode{Component: vgcomp}
 					vgparent.AppendChild(vgn)

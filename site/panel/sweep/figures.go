@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/stable"
-	"github.com/toruscope/toruscope/engine/sweep"
-	"github.com/toruscope/toruscope/engine/tune"
+	"github.com/toruscope/toruscope/engine/study/sweep"
+	"github.com/toruscope/toruscope/engine/study/tune"
+	"github.com/toruscope/toruscope/engine/support/stable"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/site/figure"
 	"github.com/toruscope/toruscope/site/figure/chart"

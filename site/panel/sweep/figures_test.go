@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/toruscope/toruscope/engine/sweep"
+	"github.com/toruscope/toruscope/engine/study/sweep"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/site/figure/figuretest"
 )

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toruscope/toruscope/engine/collective"
-	"github.com/toruscope/toruscope/engine/sweep"
+	"github.com/toruscope/toruscope/engine/study/sweep"
+	"github.com/toruscope/toruscope/engine/workload/collective"
 	"github.com/toruscope/toruscope/site/app"
 	"github.com/toruscope/toruscope/site/figure"
 	"github.com/toruscope/toruscope/site/job"
@@ -38,7 +38,7 @@ type Panel struct {
 
 	study   app.Study
 	plan    job.Slot[*sweep.Sweep]
-	farm    job.Farm
+	runs    job.Batch
 	table   *sweep.Table
 	drawn   int // how many rows the figures hold
 	chart   *timeChart
@@ -72,7 +72,7 @@ func (c *Panel) axes() (axes []string) {
 }
 
 func (c *Panel) start() {
-	c.farm.Cancel()
+	c.runs.Cancel()
 	source := c.App.Source()
 	c.plan.Done = func() {
 		if c.plan.Err == nil {
@@ -95,7 +95,7 @@ func (c *Panel) spread(source job.Source, s *sweep.Sweep) {
 	for points := range slices.Chunk(left, 1+len(left)/mostJobs) {
 		parts = append(parts, job.With[sweep.Sweep]{Source: source, Value: sweep.Sweep{Keys: s.Keys, Points: points}})
 	}
-	job.RunSweep.Spread(&c.farm, c.App.Batch, parts, func(rows []sweep.Row) {
+	job.RunSweep.Spread(&c.runs, c.App.Batch, parts, func(rows []sweep.Row) {
 		for _, row := range rows {
 			c.table.Add(row)
 		}
@@ -107,7 +107,7 @@ func (c *Panel) Compute() {
 	if c.table == nil {
 		return
 	}
-	if n := len(c.table.Rows); n != c.drawn && (n > c.drawn+c.drawn/20 || !c.farm.Running()) {
+	if n := len(c.table.Rows); n != c.drawn && (n > c.drawn+c.drawn/20 || !c.runs.Running()) {
 		c.drawn, c.chart, c.winners = n, newTimeChart(c.table), newWinnerMap(c.table)
 	}
 }
@@ -115,7 +115,7 @@ func (c *Panel) Compute() {
 func (c *Panel) status() string {
 	done, all := len(c.table.Rows), c.table.Points
 	switch {
-	case c.farm.Running():
+	case c.runs.Running():
 		return fmt.Sprintf("%s of %s", widget.Count(done), widget.Counted(all, "run"))
 	case done < all:
 		return fmt.Sprintf("Stopped after %s of %s. Run the sweep again to go on.", widget.Count(done), widget.Counted(all, "run"))

@@ -8,8 +8,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/toruscope/toruscope/engine/collective"
-	"github.com/toruscope/toruscope/engine/tune"
+	"github.com/toruscope/toruscope/engine/study/tune"
+	"github.com/toruscope/toruscope/engine/workload/collective"
 	"github.com/toruscope/toruscope/site/app"
 	"github.com/toruscope/toruscope/site/figure"
 	"github.com/toruscope/toruscope/site/figure/chart"
@@ -31,7 +31,7 @@ type Panel struct {
 
 	study        app.Study
 	plan         job.Slot[*tune.Plan]
-	farm         job.Farm
+	runs         job.Batch
 	measurements []tune.Measurement
 
 	report *tune.Report
@@ -58,7 +58,7 @@ func (c *Panel) collective() string {
 func (c *Panel) sizes() string { return cmp.Or(c.App.View(sizesKey), tune.DefaultSizes) }
 
 func (c *Panel) start() {
-	c.farm.Cancel()
+	c.runs.Cancel()
 	source := c.App.Source()
 	c.plan.Done = func() {
 		if c.plan.Err == nil {
@@ -75,12 +75,12 @@ func (c *Panel) spread(source job.Source, plan *tune.Plan) {
 	for _, p := range plan.Points {
 		points = append(points, job.With[tune.Point]{Source: source, Value: p})
 	}
-	job.Tune.Spread(&c.farm, c.App.Batch, points, func(m tune.Measurement) {
+	job.Tune.Spread(&c.runs, c.App.Batch, points, func(m tune.Measurement) {
 		c.measurements = append(c.measurements, m)
 		c.report = plan.Report(c.measurements)
 		c.draw()
 		if len(c.measurements) == len(points) {
-			c.files, c.farm.Err = c.report.Files(tune.OMPIRules)
+			c.files, c.runs.Err = c.report.Files(tune.OMPIRules)
 		}
 	})
 }

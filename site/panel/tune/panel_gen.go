@@ -11,7 +11,7 @@ import js "github.com/vugu/vugu/js"
 import "log"
 
 import (
-	"github.com/toruscope/toruscope/engine/tune"
+	"github.com/toruscope/toruscope/engine/study/tune"
 	"github.com/toruscope/toruscope/site/figure/view"
 	"github.com/toruscope/toruscope/site/widget"
 )
@@ -207,7 +207,7 @@ func (c *Panel) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				vgin.BuildEnv.WireComponent(vgcomp)
 			}
 			vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
-			vgcomp.Job = &c.farm
+			vgcomp.Job = &c.runs
 			vgcomp.Label = "Tuning"
 			vgout.Components = append(vgout.Components, vgcomp)
 			vgn = &vugu.VGNode{Component: vgcomp}
@@ -215,7 +215,7 @@ func (c *Panel) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 		}
 		vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n  "}
 		vgparent.AppendChild(vgn)
-		if c.report == nil && !c.farm.Running() {
+		if c.report == nil && !c.runs.Running() {
 			vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "p", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "empty"}}}
 			vgparent.AppendChild(vgn)
 			{
@@ -242,7 +242,7 @@ func (c *Panel) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				}
 				vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n    "}
 				vgparent.AppendChild(vgn)
-				if c.files == nil && !c.farm.Running() {
+				if c.files == nil && !c.runs.Running() {
 					vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "p", Attr: []vugu.VGAttribute{{Namespace: "", Key: "id", Val: "tune-stopped"}, vugu.VGAttribute{Namespace: "", Key: "class", Val: "note warn"}}}
 					vgparent.AppendChild(vgn)
 					{

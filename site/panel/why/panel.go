@@ -9,8 +9,8 @@ import (
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/explain"
-	"github.com/toruscope/toruscope/engine/network"
+	"github.com/toruscope/toruscope/engine/observe/explain"
+	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/site/app"
 	"github.com/toruscope/toruscope/site/job"
 	"github.com/toruscope/toruscope/site/widget"

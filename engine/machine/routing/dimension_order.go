@@ -1,0 +1,138 @@
+package routing
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/toruscope/toruscope/engine/machine/topology"
+)
+
+// DimensionOrder routes an intact grid: dimension 0 first, the shorter way round, and up on a tie.
+// A packet enters each dimension on lane 0 and takes lane 1 from the wrap-around link on.
+// That dateline breaks the cycle of each ring, so the routing cannot deadlock.
+type DimensionOrder struct {
+	axes  []axis
+	spots []spot // by node
+	// axisOf holds the axis of each bit of a place, so that a route goes straight to those along which it has to move.
+	axisOf   [32]*axis
+	ports    int // of a switch
+	switches int
+}
+
+// spot is where a node is. Its coordinates are kept because dividing them out per message is slow.
+type spot struct {
+	place place
+	first topology.Link // of its switch
+}
+
+// place is a switch's coordinates, each in the bits that its axis needs. topology.MaxSwitches keeps them within 32.
+type place uint32
+
+type axis struct {
+	size      int32
+	ring      int32 // size if the dimension wraps, else 0
+	tieToZero int32 // 1 if a tie whose end is coordinate 0 goes up like any other, 0 if it goes down
+
+	port, stride topology.Link // of the link up, within its switch; from one switch's links to those of the next on the axis
+	bits         place
+	shift        uint8
+}
+
+func (a *axis) of(p place) int32 { return int32(p & a.bits >> (a.shift & 31)) }
+
+// NewDimensionOrder returns the routing of m, which must be a grid with all its links.
+func NewDimensionOrder(m *topology.Machine) *DimensionOrder {
+	r := &DimensionOrder{axes: make([]axis, len(m.Grid.Shape)), spots: make([]spot, m.Nodes()), switches: m.Switches()}
+	r.ports = 2 * len(r.axes)
+	stride, shift := r.ports, 0
+	for dim, k := range m.Grid.Shape {
+		width := bits.Len(uint(k - 1))
+		a := &r.axes[dim]
+		*a = axis{size: int32(k), tieToZero: 1, port: topology.Link(2 * dim), stride: topology.Link(stride), bits: (1<<width - 1) << shift, shift: uint8(shift)}
+		if m.Grid.Wrap[dim] {
+			a.ring = a.size
+		}
+		for range width {
+			r.axisOf[shift] = a
+			shift++
+		}
+		stride *= k
+	}
+	places := r.places()
+	for node, h := range m.Hosts {
+		r.spots[node] = spot{places[h.Switch], topology.Link(int(h.Switch) * r.ports)}
+	}
+	return r
+}
+
+// places returns those of all switches.
+func (r *DimensionOrder) places() []place {
+	places := make([]place, 1, r.switches)
+	for _, a := range r.axes {
+		below := places
+		for x := range place(a.size - 1) {
+			for _, p := range below {
+				places = append(places, p|(x+1)<<a.shift)
+			}
+		}
+	}
+	return places
+}
+
+// first returns the lowest axis along which two places that are not the same differ, given the bits in which they do.
+func (r *DimensionOrder) first(differing place) *axis {
+	return r.axisOf[bits.TrailingZeros32(uint32(differing))&31]
+}
+
+// Name implements Router.
+func (*DimensionOrder) Name() string { return "torus_minimal" }
+
+// Lanes implements Router. A mesh needs no dateline, and keeps its buffers whole.
+func (r *DimensionOrder) Lanes() int {
+	for _, a := range r.axes {
+		if a.ring != 0 {
+			return 2
+		}
+	}
+	return 1
+}
+
+// way returns the signed number of hops from coordinate x to y.
+func (a *axis) way(x, y int32) int32 {
+	// By sign masks, since branches are slow in wasm: down round the ring, or up round it.
+	d, tieGoesUp := y-x, min(y+a.tieToZero, 1)
+	return d - a.ring&((a.size-2*d)>>31) + a.ring&((a.size+2*d-tieGoesUp)>>31)
+}
+
+// Distance implements Router.
+func (r *DimensionOrder) Distance(from, to topology.Node) int {
+	here, there := r.spots[from].place, r.spots[to].place
+	hops := int32(0)
+	for dim := range r.axes {
+		a := &r.axes[dim]
+		d := a.way(a.of(here), a.of(there))
+		hops += max(d, -d)
+	}
+	return int(hops)
+}
+
+// Route implements Router.
+func (r *DimensionOrder) Route(hops []Hop, from, to topology.Node) []Hop {
+	at, here, there := r.spots[from].first, r.spots[from].place, r.spots[to].place
+	for differing := here ^ there; differing != 0; {
+		a := r.first(differing)
+		x, y := a.of(here), a.of(there)
+		link, left, step, toEdge := at+a.port, a.way(x, y), a.stride, a.size-1-x
+		if left < 0 {
+			link, left, step, toEdge = link+1, -left, -step, x
+		}
+		// The link at the edge wraps round, to a place one whole ring back from where it would lead.
+		turn := topology.Link(a.size) * step
+		hops = slices.Grow(hops, int(left))[:len(hops)+int(left)]
+		for i := len(hops) - int(left); i < len(hops); i, toEdge, link = i+1, toEdge-1, link+step {
+			hops[i] = Hop{link - turn&topology.Link(toEdge>>31), Lane(uint32(toEdge-1) >> 31)}
+		}
+		at, differing = at+topology.Link(y-x)*a.stride, differing&^a.bits
+	}
+	return hops
+}

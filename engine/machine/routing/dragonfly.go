@@ -1,0 +1,117 @@
+package routing
+
+import (
+	"fmt"
+
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/support/stable"
+)
+
+// NewDragonfly routes over exactly one link between groups, and fails if some pair of groups has none.
+// Packets are sprayed over equal ways unless static is set. A packet takes lane 1 from that link
+// on, which breaks the cycles that run through several groups.
+func NewDragonfly(m *topology.Machine, p topology.DragonflyPlan, static bool) (Router, error) {
+	r := &dragonfly{
+		local:  hypercube{m, p.Local()},
+		size:   topology.Switch(p.GroupSize()),
+		groups: p.Groups(),
+		single: p.InterGroup == topology.Single,
+	}
+	for _, k := range p.Local() {
+		r.localPorts += topology.Link(k)
+	}
+	for group := range r.groups {
+		if err := r.addGroup(p, group); err != nil {
+			return nil, err
+		}
+	}
+	r.firstExit = append(r.firstExit, int32(len(r.exits)))
+	return (&walker{r, m, "dragonfly_minimal", 2}).router(!static && p.InterGroup != topology.Indexed), nil
+}
+
+type dragonfly struct {
+	local      hypercube
+	size       topology.Switch // of a group
+	groups     int
+	single     bool // SST/macro sends through only the last of the switches that reach a group
+	localPorts topology.Link
+	// The links from group a to group b start at exits[firstExit[a*groups+b]], by switch and then port.
+	firstExit []int32
+	exits     []exit
+}
+
+type exit struct {
+	from  topology.Switch
+	link  topology.Link
+	group int32 // that it leads to
+}
+
+// addGroup lists the links that leave a group.
+func (r *dragonfly) addGroup(p topology.DragonflyPlan, group int) error {
+	var exits []exit
+	var peers []topology.Switch
+	for i := range r.size {
+		s := topology.Switch(group)*r.size + i
+		peers = p.Peers(peers[:0], s)
+		for port, peer := range peers {
+			exits = append(exits, exit{s, r.local.m.First[s] + r.localPorts + topology.Link(port), int32(peer / r.size)})
+		}
+	}
+	stable.SortFunc(exits, func(a, b exit) int { return int(a.group - b.group) })
+	for target := range r.groups {
+		r.firstExit = append(r.firstExit, int32(len(r.exits)))
+		n := 0
+		for n < len(exits) && int(exits[n].group) == target {
+			n++
+		}
+		if n == 0 && target != group {
+			return fmt.Errorf("no link joins group %d to group %d", group, target)
+		}
+		r.exits = append(r.exits, exits[:n]...)
+		exits = exits[n:]
+	}
+	return nil
+}
+
+func (r *dragonfly) way(at, to topology.Switch, lane Lane, turn int) (Hop, int) {
+	group, target := at/r.size, to/r.size
+	if group == target {
+		return r.towards(at, to, lane), 1
+	}
+	pair := int(group)*r.groups + int(target)
+	exits := r.exits[r.firstExit[pair]:r.firstExit[pair+1]]
+	own, owned, gateways := 0, 0, 0
+	for i, e := range exits {
+		if i == 0 || e.from != exits[i-1].from {
+			gateways++
+		}
+		if e.from == at {
+			own, owned = i-owned, owned+1
+		}
+	}
+	if owned > 0 {
+		return Hop{exits[own+turn%owned].link, 1}, owned
+	}
+	if r.single {
+		return r.towards(at, exits[len(exits)-1].from, lane), 1
+	}
+	i := 0
+	for skip := turn % gateways; skip > 0; i++ {
+		if exits[i+1].from != exits[i].from {
+			skip--
+		}
+	}
+	return r.towards(at, exits[i].from, lane), gateways
+}
+
+// towards returns the first hop between two switches of one group.
+func (r *dragonfly) towards(at, to topology.Switch, lane Lane) Hop {
+	var hops [2]Hop
+	return Hop{r.local.cross(hops[:0], at, to)[0].Link, lane}
+}
+
+func (r *dragonfly) turn(_ topology.Switch, t Trip) int { return int(t.To) }
+
+func (r *dragonfly) rotor(_, to topology.Switch) (index, rotors int) {
+	return int(to / r.size), r.groups
+}

@@ -1,0 +1,57 @@
+// Package routing chooses the links and lanes by which traffic crosses a machine.
+package routing
+
+import "github.com/toruscope/toruscope/engine/machine/topology"
+
+// Lane is a virtual channel: one of the separate buffers of a link.
+type Lane int32
+
+// Hop is one link of a route, and the lane used on it.
+type Hop struct {
+	Link topology.Link
+	Lane Lane
+}
+
+// Router gives the route between any two nodes. Routers are not changed by use, so runs may share one.
+type Router interface {
+	// Name returns the value of switch.router.name that selects this routing.
+	Name() string
+	// Lanes returns how many lanes a link's buffer is split into.
+	Lanes() int
+	// Route appends the links from the switch of one node to the switch of another.
+	Route(hops []Hop, from, to topology.Node) []Hop
+	// Distance returns the length of that route.
+	Distance(from, to topology.Node) int
+}
+
+// Sprayer is a Router that spreads the packets of a message over equal paths.
+// Models without packets use its Route, which is one of those paths.
+type Sprayer interface {
+	Router
+	// NewRotors returns the state of one run.
+	NewRotors() Rotors
+}
+
+// Rotors choose the way of one packet at one switch.
+type Rotors interface {
+	// Next is asked at every switch before the last, in the order in which packets arrive there.
+	// The packet came in on lane, which is 0 for one that comes from a node.
+	Next(at topology.Switch, lane Lane, to topology.Node) Hop
+}
+
+// SwitchRouter is a Router that also joins the switches that hold no nodes, as a subnet manager must.
+type SwitchRouter interface {
+	Router
+	// Path appends the route between two working switches: that to the first node, if there is one.
+	Path(hops []Hop, from, to topology.Switch) []Hop
+}
+
+// Works reports whether a route uses no failed link.
+func Works(m *topology.Machine, route []Hop) bool {
+	for _, h := range route {
+		if m.To[h.Link] == topology.NoSwitch {
+			return false
+		}
+	}
+	return true
+}

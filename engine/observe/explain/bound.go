@@ -1,0 +1,92 @@
+package explain
+
+import (
+	"fmt"
+
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/collective/schedule"
+)
+
+// bound is a time that no algorithm can beat, with the reason.
+type bound struct {
+	time   units.Time
+	reason string
+}
+
+// raise takes a new bound if it is higher. The reason is made only then, since most candidates lose.
+func (b *bound) raise(t units.Time, reason func() string) {
+	if t > b.time {
+		b.time, b.reason = t, reason()
+	}
+}
+
+// crossing returns the bytes that a collective must move from a set of a ranks to the other b.
+func crossing(collective schedule.Collective, size, a, b float64, rootInA bool) float64 {
+	switch {
+	case collective == schedule.Allreduce, collective == schedule.Bcast && rootInA, collective == schedule.Reduce && !rootInA:
+		return size
+	case collective == schedule.Allgather, collective == schedule.Gather && !rootInA:
+		return a * size
+	case collective == schedule.ReduceScatter, collective == schedule.Scatter && rootInA:
+		return b * size
+	case collective == schedule.Alltoall:
+		return a * b * size
+	}
+	return 0
+}
+
+// lowerBound returns the larger of two bounds: the way to the farthest rank, and the narrowest cut that the data must cross.
+func (run Run) lowerBound() (b bound) {
+	settings, _ := run.Config.WorkloadOf(0)
+	w, size := run.Workload, settings.Size
+	collective := schedule.Collective(w.Collective)
+	if w.Plan == nil || len(w.Jobs) > 1 || collective == schedule.PingPong || size == 0 && collective != schedule.Barrier {
+		return b
+	}
+	ranksOn, nodes := make([]float64, run.Result.Machine.Nodes()), 0.0
+	for _, node := range w.NodeOf {
+		ranksOn[node]++
+		if ranksOn[node] == 1 {
+			nodes++
+		}
+	}
+	if nodes == 1 {
+		return b
+	}
+	root := w.NodeOf[min(settings.Root, w.Ranks-1)]
+
+	hops := farthest(run.Result.Machine, root, ranksOn)
+	ends, perHop := run.latencies()
+	b.raise(ends+units.Time(hops)*perHop, func() string { return fmt.Sprintf("its ranks are up to %d hops apart", hops) })
+
+	cuts := cutter{Run: run, rates: run.rates(), collective: collective, size: float64(size), ranksOn: ranksOn, root: root, bound: &b}
+	cuts.aroundNodes(nodes)
+	cuts.throughTheMiddle()
+	return b
+}
+
+// latencies returns the least that a message pays at its two ends together, and for a hop, on the networks that the run used.
+func (run Run) latencies() (ends, perHop units.Time) {
+	c := run.Config
+	ends, perHop = c.Node.NIC.Injection.Latency+c.Node.NIC.EjectionLatency, c.Switch.Link.Latency
+	switch wire := run.Result.Summary.Networks; {
+	case wire[network.LogP].Messages == 0:
+		return ends, perHop
+	case wire[network.Pisces].Messages == 0:
+		return c.Switch.LogP.OutInLatency, c.Switch.LogP.HopLatency
+	}
+	return min(ends, c.Switch.LogP.OutInLatency), min(perHop, c.Switch.LogP.HopLatency)
+}
+
+// farthest returns the most links on a shortest path from one node to any that has ranks.
+func farthest(m *topology.Machine, from topology.Node, ranksOn []float64) (hops int32) {
+	distance := m.Distances(m.Hosts[from].Switch)
+	for node, host := range m.Hosts {
+		if ranksOn[node] > 0 {
+			hops = max(hops, distance[host.Switch])
+		}
+	}
+	return hops
+}

@@ -1,0 +1,140 @@
+package explain
+
+import (
+	"slices"
+
+	"github.com/toruscope/toruscope/engine/sim"
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
+)
+
+// Recorder is the observer that a run needs if it is to be explained.
+//
+// It keeps no history. Each rank and each transfer carries the sums, by cause, of the chain of events
+// that led to it; a rank that had to wait takes over the sums of the transfer that it waited for.
+// The sums of the last rank to finish are those of the critical path.
+type Recorder struct {
+	sim.NopObserver
+
+	causes           []network.Cause
+	ranks, transfers ledger
+
+	last program.Rank
+	end  units.Time
+
+	traffic []tally
+}
+
+// tally counts the wire messages of one leg on one network.
+type tally struct {
+	network network.Name
+	leg     sim.Leg
+	network.Traffic
+	smallest, largest units.Bytes
+}
+
+// ledger holds rows of sums, each with a column for every cause.
+type ledger struct {
+	sums  []units.Time
+	width int
+}
+
+func (l *ledger) row(i int32) []units.Time {
+	end := (int(i) + 1) * l.width
+	if end > len(l.sums) {
+		l.sums = append(l.sums, make([]units.Time, end-len(l.sums))...)
+	}
+	return l.sums[end-l.width : end]
+}
+
+func (l *ledger) widen() {
+	wider := ledger{make([]units.Time, 2*len(l.sums)), 2 * l.width}
+	for i := range int32(len(l.sums) / l.width) {
+		copy(wider.row(i), l.row(i))
+	}
+	*l = wider
+}
+
+// NewRecorder returns a recorder for one run.
+func NewRecorder() *Recorder {
+	const width = 6 // enough for small messages on LogP, the usual case at a million ranks
+	return &Recorder{ranks: ledger{width: width}, transfers: ledger{width: width}}
+}
+
+func (r *Recorder) column(cause network.Cause) int {
+	i := slices.Index(r.causes, cause)
+	if i < 0 {
+		i = len(r.causes)
+		r.causes = append(r.causes, cause)
+		if i == r.ranks.width {
+			r.ranks.widen()
+			r.transfers.widen()
+		}
+	}
+	return i
+}
+
+// Busy implements sim.Observer.
+func (r *Recorder) Busy(rank program.Rank, from, to units.Time, cause network.Cause) {
+	column := r.column(cause)
+	r.ranks.row(int32(rank))[column] += to - from
+}
+
+// Woke implements sim.Observer.
+func (r *Recorder) Woke(rank program.Rank, _ units.Time, by *sim.Transfer) {
+	copy(r.ranks.row(int32(rank)), r.transfers.row(by.Slot))
+}
+
+// Finished implements sim.Observer.
+func (r *Recorder) Finished(rank program.Rank, at units.Time) {
+	if at > r.end || at == r.end && rank < r.last {
+		r.last, r.end = rank, at
+	}
+}
+
+// Departed implements sim.Observer.
+func (r *Recorder) Departed(t, after *sim.Transfer) {
+	if row := r.transfers.row(t.Slot); after == nil {
+		copy(row, r.ranks.row(int32(t.Sender)))
+	} else {
+		copy(row, r.transfers.row(after.Slot))
+	}
+}
+
+// Arrived implements sim.Observer.
+func (r *Recorder) Arrived(t *sim.Transfer) {
+	for _, part := range t.Parts {
+		column := r.column(part.Cause)
+		r.transfers.row(t.Slot)[column] += part.Time
+	}
+	if t.Leg == sim.Release {
+		return
+	}
+	i := 0
+	for i < len(r.traffic) && (r.traffic[i].leg != t.Leg || r.traffic[i].network != t.Network) {
+		i++
+	}
+	if i == len(r.traffic) {
+		r.traffic = append(r.traffic, tally{network: t.Network, leg: t.Leg, smallest: t.Bytes})
+	}
+	c := &r.traffic[i]
+	c.Count(t.Bytes)
+	c.smallest, c.largest = min(c.smallest, t.Bytes), max(c.largest, t.Bytes)
+}
+
+func (r *Recorder) criticalPath() []network.Part {
+	parts := make([]network.Part, len(r.causes))
+	for i, cause := range r.causes {
+		parts[i] = network.Part{Cause: cause, Time: r.ranks.row(int32(r.last))[i]}
+	}
+	return parts
+}
+
+// payloadOn returns the tally of the payloads that took a network.
+func (r *Recorder) payloadOn(name network.Name) tally {
+	if i := slices.IndexFunc(r.traffic, func(t tally) bool { return t.network == name && t.leg == sim.Data }); i >= 0 {
+		return r.traffic[i]
+	}
+	return tally{}
+}

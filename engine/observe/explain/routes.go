@@ -1,0 +1,50 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/support/stable"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// Route says which network one kind of wire message took, and why.
+type Route struct {
+	Network  network.Name `json:"network"`
+	Leg      string       `json:"leg"` // data, header, get or ack
+	Messages int64        `json:"messages"`
+	Bytes    units.Bytes  `json:"bytes"`
+	Why      string       `json:"why"`
+}
+
+func (run Run) routes() []Route {
+	traffic := stable.SortedFunc(run.traffic, func(a, b tally) int {
+		return cmp.Or(cmp.Compare(b.network, a.network), cmp.Compare(a.leg, b.leg))
+	})
+	routes := make([]Route, len(traffic))
+	for i, t := range traffic {
+		routes[i] = Route{t.network, t.leg.String(), t.Messages, t.Bytes, run.why(t)}
+	}
+	return routes
+}
+
+func (run Run) why(t tally) string {
+	sizes := fmt.Sprintf("%v is", t.largest)
+	if t.smallest != t.largest {
+		sizes = fmt.Sprintf("%v to %v is", t.smallest, t.largest)
+	}
+	switch limit := run.Config.Node.NIC.NegligibleSize; {
+	case t.network == network.InNode:
+		return "both ranks are on one node"
+	case run.Config.Switch.Model != config.Pisces:
+		return fmt.Sprintf("switch.name is %s", run.Config.Switch.Model)
+	case t.network == network.Pisces:
+		return fmt.Sprintf("%s more than node.nic.negligible_size (%v)", sizes, limit)
+	case t.largest > limit:
+		return fmt.Sprintf("the job launcher always takes LogP, as does whatever is no more than node.nic.negligible_size (%v)", limit)
+	default:
+		return fmt.Sprintf("%s no more than node.nic.negligible_size (%v)", sizes, limit)
+	}
+}

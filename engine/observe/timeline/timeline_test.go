@@ -1,0 +1,292 @@
+package timeline_test
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/toruscope/toruscope/engine"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/observe/timeline"
+	"github.com/toruscope/toruscope/engine/result"
+	"github.com/toruscope/toruscope/engine/sim"
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/support/enginetest"
+	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
+)
+
+// subject is an experiment that has been run once, as it has when a view asks about it.
+type subject struct {
+	x      *engine.Experiment
+	result *result.Result
+	run    timeline.Run
+}
+
+func newSubject(t testing.TB, settings string) subject {
+	t.Helper()
+	s := subject{x: enginetest.Prepare(t, enginetest.Text("", strings.Fields(settings)...))}
+	s.result = s.watch(t)
+	s.run = timeline.Run{Machine: s.result.Machine, Router: s.x.Fabric.Router, Ranks: len(s.result.NodeOf), Duration: slices.Max(s.result.RankTimes)}
+	return s
+}
+
+func (s subject) watch(t testing.TB, observers ...sim.Observer) *result.Result {
+	t.Helper()
+	r, err := s.x.Run(t.Context(), engine.Options{Observers: observers})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if s.result != nil && !slices.Equal(r.RankTimes, s.result.RankTimes) {
+		t.Fatal("watching changed the run")
+	}
+	return r
+}
+
+func (s subject) record(t testing.TB, b timeline.Bounds) *timeline.Timeline {
+	recorder := timeline.NewRecorder(s.run.Ranks, timeline.Window{To: s.run.Duration, End: program.Rank(s.run.Ranks)}, b)
+	s.watch(t, recorder)
+	return recorder.Timeline()
+}
+
+func (s subject) film(t testing.TB, cut timeline.Cut, cells int) *timeline.Film {
+	camera := timeline.NewCamera(s.run, cut, cells)
+	s.watch(t, camera)
+	return camera.Film()
+}
+
+// eachSubject covers the three models with short, eager and rendezvous messages, in and between nodes.
+func eachSubject(t *testing.T, test func(*testing.T, subject)) {
+	for _, model := range []string{"logp", "pisces", "flow"} {
+		for _, workload := range []string{
+			"workload.algorithm=smp_rsag_lr workload.ppn=3 workload.size=48KiB",
+			"workload.collective=bcast workload.size=64",
+			"workload.collective=alltoall workload.size=4KiB",
+			"workload.algorithm=sst:default workload.size=1MiB",
+		} {
+			settings := "topology.geometry=4x3 switch.name=" + model + " " + workload
+			t.Run(settings, func(t *testing.T) { test(t, newSubject(t, settings)) })
+		}
+	}
+}
+
+// checkSpans checks that each row covers its rank's time exactly, and returns the busy seconds of all.
+func checkSpans(t *testing.T, s subject, tl *timeline.Timeline) (busy float64) {
+	t.Helper()
+	for row, spans := range tl.Rows {
+		at := units.Time(0)
+		for _, span := range spans {
+			if span.From != at || span.To <= at {
+				t.Fatalf("row %d: %+v follows %v", row, span, at)
+			}
+			at, busy = span.To, busy+float64(span.Busy)*(span.To-span.From).Seconds()
+		}
+		if want := s.result.RankTimes[row*tl.Stride]; at != want {
+			t.Fatalf("row %d ends at %v, want %v", row, at, want)
+		}
+	}
+	return busy
+}
+
+func TestTimelineIsComplete(t *testing.T) {
+	eachSubject(t, func(t *testing.T, s subject) {
+		tl := s.record(t, timeline.DefaultBounds())
+		checkSpans(t, s, tl)
+		var sum network.Traffic
+		for _, m := range tl.Messages {
+			inNode := s.result.NodeOf[m.Src] == s.result.NodeOf[m.Dst]
+			if sum.Count(m.Bytes); m.Received < m.Posted || m.Network.Name() == "" || inNode != (m.Network.Name() == network.InNode) {
+				t.Fatalf("message %+v", m)
+			}
+		}
+		if want := s.result.Summary; sum.Messages != want.Messages || sum.Bytes != want.Bytes || len(tl.Notes) > 0 {
+			t.Errorf("recorded %+v of %d messages, with notes %q", sum, want.Messages, tl.Notes)
+		}
+	})
+}
+
+// The path is critical if it has no slack: wherever it stays with a rank, that rank is busy.
+func TestCriticalPathHasNoSlack(t *testing.T) {
+	eachSubject(t, func(t *testing.T, s subject) {
+		tl := s.record(t, timeline.DefaultBounds())
+		rank, at := tl.Path[0].From, units.Time(0)
+		for _, hop := range append(tl.Path, timeline.Hop{From: tl.Last, Transfer: timeline.Transfer{Start: s.run.Duration}}) {
+			if hop.From != rank || hop.Start < at {
+				t.Fatalf("%+v does not follow rank %d at %v", hop, rank, at)
+			}
+			for _, span := range tl.Rows[rank] {
+				if min(span.To, hop.Start) > max(span.From, at) && span.Busy != 1 {
+					t.Fatalf("the path waits with rank %d during %+v", rank, span)
+				}
+			}
+			rank, at = hop.To, hop.End
+		}
+	})
+}
+
+func TestTwoLevelAllreduceNamesItsPhases(t *testing.T) {
+	s := newSubject(t, "topology.geometry=2x2 workload.algorithm=smp_rsag_lr workload.ppn=4")
+	want := []string{"reduce in node", "reduce-scatter", "allgather", "bcast in node"}
+	if got := s.record(t, timeline.DefaultBounds()).Phases; !slices.Equal(got, want) {
+		t.Errorf("the timeline has phases %q, want %q", got, want)
+	}
+	frames := s.film(t, timeline.ByPhase, timeline.DefaultCells).Frames
+	for i, name := range want {
+		if f := frames[i]; f.Name != name || f.Messages != 12 || (f.InNode == 12) != strings.HasSuffix(name, "in node") {
+			t.Errorf("frame %d is %+v, want the 12 messages of %q", i, f, name)
+		}
+	}
+}
+
+func TestTimelineAggregatesPastItsBounds(t *testing.T) {
+	s := newSubject(t, "topology.geometry=6x6 workload.algorithm=ring")
+	exact, bounds := s.record(t, timeline.DefaultBounds()), timeline.Bounds{Rows: 36, Spans: 400, Messages: 300, Hops: 500}
+	rough := s.record(t, bounds)
+	if got, want := checkSpans(t, s, rough), checkSpans(t, s, exact); math.Abs(got-want) > 1e-4*want {
+		t.Errorf("merged spans are busy for %v s, want %v s", got, want)
+	}
+	spans := len(slices.Concat(rough.Rows...))
+	if spans > bounds.Spans || len(rough.Messages) > bounds.Messages || len(rough.Messages) < bounds.Messages/4 || len(rough.Path) >= len(exact.Path) {
+		t.Errorf("kept %d spans, %d messages and %d hops", spans, len(rough.Messages), len(rough.Path))
+	}
+	for _, hop := range rough.Path {
+		if !slices.Contains(exact.Path, hop) {
+			t.Errorf("%+v is not on the critical path", hop)
+		}
+	}
+	bounds.Rows = 10
+	rough = s.record(t, bounds)
+	if checkSpans(t, s, rough); len(rough.Rows) > 10 || len(rough.Notes) != 4 {
+		t.Errorf("kept %d rows, with notes %q", len(rough.Rows), rough.Notes)
+	}
+}
+
+func TestWindowKeepsOnlyItsPart(t *testing.T) {
+	s := newSubject(t, "topology.geometry=4x4 workload.algorithm=ring")
+	w := timeline.Window{From: s.run.Duration / 3, To: s.run.Duration / 2, First: 5, End: 8}
+	recorder := timeline.NewRecorder(s.run.Ranks, w, timeline.DefaultBounds())
+	s.watch(t, recorder)
+	part := recorder.Timeline()
+	want := slices.DeleteFunc(s.record(t, timeline.DefaultBounds()).Messages, func(m timeline.Message) bool {
+		return m.Received < w.From || m.Posted > w.To || m.Dst < 5 || m.Src >= 8
+	})
+	if row := part.Rows[2]; len(part.Rows) != 3 || row[0].From != w.From || row[len(row)-1].To != w.To || len(want) == 0 || !slices.Equal(part.Messages, want) {
+		t.Errorf("got %d rows and %d messages, want 3 and %d", len(part.Rows), len(part.Messages), len(want))
+	}
+}
+
+func TestFramesAddUpToTheHeatmap(t *testing.T) {
+	eachSubject(t, func(t *testing.T, s subject) {
+		flat := func(l network.Loads) []units.Bytes {
+			return slices.Concat(l.Links.Bytes, l.Injected.Bytes, l.Ejected.Bytes)
+		}
+		for _, cut := range []timeline.Cut{timeline.ByTime, timeline.ByStep, timeline.ByPhase} {
+			for _, cells := range []int{timeline.DefaultCells, 1} {
+				film, missing := s.film(t, cut, cells), flat(s.result.Loads)
+				peaks := flat(film.Peaks())
+				for frame := range film.Frames {
+					for wire, bytes := range flat(film.Loads(frame)) {
+						if missing[wire] -= bytes; bytes > peaks[wire] {
+							t.Fatalf("cut %d: wire %d passes its peak", cut, wire)
+						}
+					}
+				}
+				// Each slice of time rounds up to a whole byte.
+				if slices.Max(missing) > 1 || slices.Min(missing) < -units.Bytes(len(film.Frames)) || cut != timeline.ByTime && slices.Min(missing) < 0 {
+					t.Errorf("cut %d in %d frames: bytes missing by wire: %d", cut, len(film.Frames), missing)
+				}
+			}
+		}
+	})
+}
+
+func TestQueueingAddsUpToTheHeatmap(t *testing.T) {
+	flat := func(l network.Loads) []float64 {
+		return slices.Concat(l.Links.Queue, l.Injected.Queue, l.Ejected.Queue)
+	}
+	for _, model := range []string{"logp", "pisces", "flow"} {
+		s := newSubject(t, "topology.geometry=6x3 workload.collective=alltoall workload.algorithm=simgrid:basic_linear workload.size=64KiB switch.name="+model)
+		camera := timeline.NewQueueCamera(s.run, timeline.DefaultCells)
+		s.watch(t, camera)
+		film, missing, queued := camera.Film(), flat(s.result.Loads), 0
+		most := slices.Max(missing)
+		for frame := range film.Frames {
+			queues := flat(film.Loads(frame))
+			for wire, seconds := range queues {
+				missing[wire] -= seconds
+			}
+			if slices.Max(queues) > 0 {
+				queued++
+			}
+		}
+		if most == 0 || max(slices.Max(missing), -slices.Min(missing)) > 1e-4*most || queued < 5 {
+			t.Errorf("%s: queues in %d frames; of up to %v s, from %v to %v s are missing", model, queued, most, slices.Min(missing), slices.Max(missing))
+		}
+	}
+}
+
+// Each rank of a tree starts counting its own steps when its data arrives, but a step of the film is a round of the whole tree.
+func TestStepsOfABinomialTreeDouble(t *testing.T) {
+	s := newSubject(t, "topology.geometry=4x4 workload.collective=bcast workload.algorithm=simgrid:binomial_tree")
+	var got []int64
+	for _, f := range s.film(t, timeline.ByStep, timeline.DefaultCells).Frames {
+		got = append(got, f.Messages)
+	}
+	if !slices.Equal(got, []int64{1, 2, 4, 8}) {
+		t.Errorf("the steps have %d messages", got)
+	}
+}
+
+func TestProbesAgreeWithTheHeatmap(t *testing.T) {
+	eachSubject(t, func(t *testing.T, s subject) {
+		link := topology.Link(slices.Index(s.result.Links.Bytes, slices.Max(s.result.Links.Bytes)))
+		onLink, onNode, mailbox := timeline.ProbeLink(s.run, link), timeline.ProbeNodes(s.run, 0, 1), timeline.NewMailbox(1)
+		s.watch(t, onLink, onNode, mailbox)
+		check := func(what string, series []float64, want units.Bytes) {
+			sum := 0.0
+			for _, bytes := range series {
+				sum += bytes
+			}
+			if math.Abs(sum-float64(want)) > 1e-5*float64(want) {
+				t.Errorf("%s: %v bytes, want %d", what, sum, want)
+			}
+		}
+		check("link", onLink.Reading().Out, s.result.Links.Bytes[link])
+		check("sent", onNode.Reading().Out, s.result.Injected.Bytes[0])
+		check("received", onNode.Reading().In, s.result.Ejected.Bytes[0])
+		var listed []float64
+		for _, hop := range onLink.Reading().Transfers.Items {
+			listed = append(listed, float64(hop.Bytes))
+		}
+		check("listed", listed, s.result.Links.Bytes[link])
+		if routes := onNode.Reading().Routes; len(routes) == 0 || s.result.Machine.From(routes[0]) != 0 {
+			t.Errorf("the routes of node 0 are %v", routes)
+		}
+		want := slices.DeleteFunc(s.record(t, timeline.DefaultBounds()).Messages, func(m timeline.Message) bool { return m.Src != 1 && m.Dst != 1 })
+		if got := mailbox.Messages(); len(want) == 0 || !slices.Equal(got.Items, want) {
+			t.Errorf("rank 1 has %d messages, want %d", got.Total, len(want))
+		}
+	})
+}
+
+func BenchmarkRecorders(b *testing.B) {
+	for name, settings := range map[string]string{
+		"doubling-4096": "topology.geometry=16x16x16 switch.name=logp workload.algorithm=simgrid:rdb",
+		"ring-512":      "topology.geometry=8x8x8 switch.name=logp workload.algorithm=ring",
+	} {
+		s := newSubject(b, settings)
+		for recorder, record := range map[string]func(){
+			"none":     func() { s.watch(b) },
+			"timeline": func() { s.record(b, timeline.DefaultBounds()) },
+			"time":     func() { s.film(b, timeline.ByTime, timeline.DefaultCells) },
+			"step":     func() { s.film(b, timeline.ByStep, timeline.DefaultCells) },
+		} {
+			b.Run(name+"/"+recorder, func(b *testing.B) {
+				for b.Loop() {
+					record()
+				}
+			})
+		}
+	}
+}

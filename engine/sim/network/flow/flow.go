@@ -1,0 +1,249 @@
+// Package flow is a fluid network. A transfer waits out the latency of its
+// route, then drains at its max-min fair share of the resources on that route.
+// There are no packets, so a transfer costs the same to simulate at any size.
+//
+// The network keeps its own clock. Its user starts transfers, and calls Advance
+// whenever nothing of its own is due at or before Next.
+package flow
+
+import (
+	"math"
+
+	"github.com/toruscope/toruscope/engine/machine/routing"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/support/pool"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// Never is the time of the next event of an idle network.
+const Never units.Time = math.MaxInt64
+
+// tooLate stands for every time past the limit, so that sums of times cannot overflow.
+const tooLate = units.MaxTime + 1
+
+// ID is the caller's name for a transfer, or if negative for an alarm.
+type ID int32
+
+// Arrival is a finished transfer. From its start it spent the latency of its route, then Drain, then Contention.
+type Arrival struct {
+	ID         ID
+	Hops       int32      // links between switches
+	Limit      Limit      // the narrowest thing on its route
+	Drain      units.Time // what its bytes would take there with no other traffic
+	Contention units.Time // what it lost to other transfers
+}
+
+// flow is a transfer under way. Rates are in bytes per tick.
+type flow struct {
+	rate    float64 // 0 until it has been given a share
+	ceiling float64 // its rate when alone
+
+	mark       uint32 // its state in the current solve
+	bottleneck int32  // the resource that holds it below its ceiling, or none
+
+	first, length, room int32 // its route is uses[first:first+length]
+	draining            bool
+	limit               Limit
+
+	left   float64    // bytes to go at since
+	since  units.Time // when its rate last changed
+	due    units.Time // when it ends at that rate
+	queued units.Time // the time of its one valid entry among the events; never after due
+
+	began units.Time // when its latency ends
+	drain units.Time
+	id    ID
+
+	from, to topology.Node
+	hops     int32
+	latency  units.Time
+	carried  units.Bytes // by the transfers that have used this route again, and not yet counted on its links
+}
+
+// Network is the state of one run.
+type Network struct {
+	plant
+	solver
+	pacer
+
+	now     units.Time
+	events  queue // of flows, by the time at which they begin or end
+	pending int   // transfers and alarms
+	// parked holds, by node, a flow of its own that has finished. In rings and pipelines its route serves again.
+	parked  []int32
+	begun   []int32 // flows that began at this instant
+	met     int32   // 0 if none of those found another flow on its route
+	arrived []Arrival
+}
+
+// New returns an idle network.
+func New(m *topology.Machine, router routing.Router, spec Spec) *Network {
+	n := &Network{plant: newPlant(m, router, spec), pacer: newPacer(spec.Tolerance)}
+	n.parked = make([]int32, m.Nodes())
+	n.gauges = make([]gauge, len(n.resources))
+	n.events.prepare()
+	n.levels.prepare()
+	return n
+}
+
+// Now returns the time of the last event.
+func (n *Network) Now() units.Time { return n.now }
+
+// Start sends bytes between two nodes, or inside one, at a time that is not before Now.
+func (n *Network) Start(at units.Time, from, to topology.Node, bytes units.Bytes, id ID) {
+	i := n.parked[from]
+	n.parked[from] = 0
+	if i == 0 {
+		i = n.flows.Take()
+	}
+	f := &n.flows.Items[i]
+	if f.to != to || f.from != from || f.ceiling == 0 {
+		n.route(f, from, to, bytes)
+	} else {
+		f.carried += bytes
+	}
+	n.pending++
+	f.id, f.rate, f.bottleneck, f.draining = id, 0, none, false
+	f.left = float64(bytes)
+	f.drain = duration(f.left, f.ceiling)
+	f.began = min(min(at, tooLate)+f.latency, tooLate)
+	f.queued = f.began
+	n.events.push(int64(f.began), i)
+}
+
+// Alarm makes Advance return a negative id at a time that is not before Now, so that a caller needs no clock of its own.
+func (n *Network) Alarm(at units.Time, id ID) {
+	i := n.flows.Take()
+	f := &n.flows.Items[i]
+	n.pending++
+	f.id, f.drain, f.draining = id, 0, false
+	f.began = min(at, tooLate)
+	f.queued = f.began
+	n.events.push(int64(f.began), i)
+}
+
+// Next returns the time at which Advance has work to do, or Never.
+func (n *Network) Next() units.Time {
+	switch next := units.Time(n.events.least()); {
+	case n.pending == 0: // any events are ones that flows left behind
+		return Never
+	case next > n.deadline:
+		return n.now
+	default:
+		return next
+	}
+}
+
+// Advance moves the clock to Next, and returns the transfers that end then, which may be none.
+// The slice is valid until the next call.
+func (n *Network) Advance() []Arrival {
+	n.arrived = n.arrived[:0]
+	next := n.events.least()
+	if units.Time(next) > n.deadline {
+		n.solve()
+		return nil
+	}
+	n.now = units.Time(next)
+	for n.events.least() == next {
+		i := n.events.pop()
+		switch f := &n.flows.Items[i]; {
+		case f.queued != n.now: // left behind when the flow sped up
+		case !f.draining:
+			n.begin(i, f)
+		case f.due > n.now: // the flow was slowed
+			f.queued = f.due
+			n.events.push(int64(f.due), i)
+		default:
+			n.leave(f)
+			n.finish(i, f)
+		}
+	}
+	n.admit()
+	return n.arrived
+}
+
+// begin puts a flow whose latency is over on its resources.
+func (n *Network) begin(i int32, f *flow) {
+	if f.drain == 0 {
+		n.finish(i, f)
+		return
+	}
+	f.draining, f.since, f.queued = true, n.now, Never
+	n.met |= n.join(i, f)
+	n.begun = append(n.begun, i)
+}
+
+// admit gives the flows that have just begun their rates, or leaves them for the next solve.
+// Most flows of a well-made collective share nothing, and never meet the solver.
+func (n *Network) admit() {
+	for _, i := range n.begun {
+		f := &n.flows.Items[i]
+		if n.met != 0 && n.shares(f) {
+			n.fresh = append(n.fresh, i)
+			n.changed(n.now, n.life(f))
+			continue
+		}
+		f.rate = f.ceiling
+		f.due = min(n.now+f.drain, tooLate)
+		f.queued = f.due
+		n.events.push(int64(f.due), i)
+	}
+	n.begun, n.met = n.begun[:0], 0
+}
+
+// life guesses how long a new flow will last. Only a pacer in debt asks, so the others are spared the search.
+func (n *Network) life(f *flow) float64 {
+	if n.credit >= 0 {
+		return 0
+	}
+	return float64(f.drain) * float64(n.crowd(f))
+}
+
+// leave takes a finished flow off its resources, and notes those whose other flows may now speed up.
+func (n *Network) leave(f *flow) {
+	if f.bottleneck != none {
+		n.settle(f)
+	}
+	before, resources := len(n.eased), n.resources
+	for _, u := range n.uses[f.first : f.first+f.length] {
+		r := &resources[u.resource]
+		r.count--
+		if r.count == 0 {
+			continue
+		}
+		if u.place != r.count {
+			moved := n.members[r.first+r.count]
+			n.members[r.first+u.place] = moved
+			n.uses[moved.use].place = u.place
+		}
+		if r.holding > 0 {
+			n.eased = append(n.eased, u.resource)
+		}
+	}
+	if len(n.eased) > before {
+		n.changed(n.now, float64(n.now-f.began))
+	}
+}
+
+func (n *Network) finish(i int32, f *flow) {
+	drain := min(f.drain, n.now-f.began) // they can differ by a rounding
+	n.arrived = pool.Extend(n.arrived, 1)
+	a := &n.arrived[len(n.arrived)-1] // filled in place, since wasm copies a struct by a call
+	a.ID, a.Hops, a.Limit, a.Drain, a.Contention = f.id, f.hops, f.limit, drain, n.now-f.began-drain
+	f.queued, f.draining = Never, false
+	n.pending--
+	if parked := &n.parked[f.from]; *parked == 0 && f.id >= 0 {
+		*parked = i
+	} else {
+		n.flows.Put(i)
+	}
+}
+
+// Loads returns the traffic so far on the links, and from and to each node.
+func (n *Network) Loads() network.Loads {
+	for i := range n.flows.Items {
+		n.count(&n.flows.Items[i])
+	}
+	return n.loads()
+}

@@ -1,0 +1,148 @@
+package pisces
+
+import (
+	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/sim/network/arbiter"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// This file takes a packet through a switch stage by stage, since it may have to wait at each.
+
+// arrive handles a packet that Forward has left.
+func (n *Network) arrive(e *event.Event) {
+	l := n.cells[e.Ref]
+	c := &l.credit[crossbarSide]
+	if l.port.pending|c.waiters == 0 {
+		if l.room < e.Size {
+			l.room = n.linkCredit(l, e.At+1)
+		}
+		if l.room >= e.Size {
+			n.cross(l, e.At, e.At, e.Payload)
+			return
+		}
+	}
+	// Crossbar credit of this same instant comes back after the arrivals.
+	if c.free < e.Size || n.available(c, crossbarSide, e.At) < e.Size {
+		n.wait(l, crossbarSide, e.At, e.At, e.Payload)
+		return
+	}
+	n.cross(l, e.At, e.At, e.Payload)
+}
+
+// cross takes a packet that has the credit through the crossbar. It must be the last thing that an event does.
+func (n *Network) cross(l *lane, since, now units.Time, p event.Payload) {
+	size, reached := int64(p.Size), now
+	l.credit[crossbarSide].free -= p.Size
+	var tail units.Time
+	if l.crossbar.SlipHindrance(now, size, p.Spacing) >= 0 {
+		l.crossbar.Slip(now, size, p.Spacing)
+		tail = l.crossbar.SlippedTail()
+	} else {
+		reached, tail = l.crossbar.Pass(now, size, p.Spacing)
+	}
+	p.Spacing = arbiter.Spacing(reached, tail, size)
+	out := l.port
+	out.queued += float64(reached - since)
+
+	if n.inUse(n.place(n.stamp+1), now) < 0 {
+		n.skipNotes(now)
+	}
+	note := n.newNote(reached, p.Size)
+	key := event.Key{At: reached, Channel: inSwitch(l.site), Seq: note.stamp}
+	if in := n.cells[p.Ref-1]; in.credit[linkSide].waiters != 0 || n.stepwise {
+		n.returnToPort(in, note)
+	} else {
+		in.credit[linkSide].promise(linkSide, note)
+	}
+
+	// If no earlier packet is held at the port, credit that is on its way is enough to settle this one's turn.
+	if out.pending == 0 && (l.room >= p.Size || n.linkCredit(l, reached+1) >= p.Size) {
+		n.leave(l, reached, bornOnArrival(reached), key.Seq, p)
+		return
+	}
+	out.pending++
+	if n.queue.WouldBeNext(key) {
+		n.reachPort(l, reached, key.Seq, p)
+		return
+	}
+	n.queue.Add(key, l.site, p)
+}
+
+// insideSwitch handles a packet that has crossed the crossbar, or credit that returns to it for the lane
+// whose complement is e.Ref. That sets at most one packet free.
+func (n *Network) insideSwitch(e *event.Event) {
+	if e.Ref >= 0 {
+		n.reachPort(n.cells[e.Ref], e.At, e.Seq, e.Payload)
+		return
+	}
+	l := &n.lanes[^e.Ref]
+	c := &l.credit[crossbarSide]
+	if c.free += e.Size; !n.mayRelease(c) {
+		return
+	}
+	if w := n.release(c); w != nil {
+		n.cross(l, w.since, e.At, w.Payload)
+	}
+}
+
+// reachPort handles a packet that has crossed the crossbar, and has note s.
+func (n *Network) reachPort(l *lane, now units.Time, s stamp, p event.Payload) {
+	if l.credit[linkSide].free < p.Size || n.linkCredit(l, now+1) < p.Size {
+		n.wait(l, linkSide, now+1, now, p)
+		return
+	}
+	l.port.pending--
+	n.leave(l, now, bornOnArrival(now), s, p)
+}
+
+// creditPort handles a LinkCredit or an EjectionCredit, which sets free as many packets as fit.
+func (n *Network) creditPort(e *event.Event) {
+	l, now := &n.lanes[e.Ref], e.At
+	c := &l.credit[linkSide]
+	for c.free += e.Size; n.mayRelease(c); {
+		w := n.release(c)
+		if w == nil {
+			return
+		}
+		l.port.pending--
+		l.port.queued += float64(now - w.since)
+		n.leave(l, now, bornOnRelease(now), n.newStamp(), w.Payload)
+	}
+}
+
+// leave takes link credit and the port for a packet, and sends it on. The crossbar's credit has the given birth and stamp.
+// That is the stamp of the packet's note, unless it has waited at the port; then the credit is an event in any case.
+func (n *Network) leave(l *lane, now, born units.Time, s stamp, p event.Payload) {
+	out := l.port
+	l.credit[linkSide].free -= p.Size
+	l.room = max(l.room-p.Size, 0)
+	out.bytes += units.Bytes(p.Size)
+	var left units.Time
+	if out.StreamHindrance(p.Spacing) >= 0 {
+		left, p.Spacing = out.Stream(now, int64(p.Size)), out.PerByte
+	} else {
+		left, p.Spacing = out.Pass(now, int64(p.Size), p.Spacing)
+	}
+	out.queued += float64(left - now)
+
+	if c := &l.credit[crossbarSide]; c.waiters == 0 && born != bornOnRelease(now) && !n.stepwise {
+		note := n.place(s)
+		note.at[crossbarSide] = left
+		c.promise(crossbarSide, note)
+	} else {
+		if n.stepwise {
+			born, s = 0, n.newStamp()
+		}
+		n.queue.Add(event.Key{At: left, Born: born, Channel: inSwitch(l.site), Seq: s}, l.site, event.Payload{Ref: ^l.id, Size: p.Size})
+	}
+
+	switch at := left + l.latency; {
+	case int32(out.to) < n.nodes:
+		n.eject(l, left, p)
+	case n.queue.HasRoom(at):
+		p.Ref += n.stride
+		n.queue.Place(event.Key{At: at, Channel: out.channel, Seq: n.newStamp()}, out.to, p)
+	default:
+		n.sendOn(l, left, p)
+	}
+}

@@ -1,0 +1,50 @@
+package pisces
+
+import (
+	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// eject lets a packet's head into a NIC, which returns its credit once it has the tail.
+func (n *Network) eject(l *lane, left units.Time, p event.Payload) {
+	if n.inUse(n.place(n.stamp+1), n.queue.Start()) < 0 {
+		n.skipNotes(n.queue.Start())
+		n.eject(l, left, p)
+		return
+	}
+	head, i := left+l.latency, n.tags[p.Ref]
+	whole, c, t := head+units.Time(p.Size)*p.Spacing, &l.credit[linkSide], &n.transfers.Items[i]
+	t.toEject -= units.Bytes(p.Size)
+	latest := t.head
+	if whole >= t.whole {
+		latest = head
+	}
+	t.head, t.whole = latest, max(t.whole, whole)
+
+	// A slow packet can be whole after a later one, whose note would then be out of order.
+	if note := n.newNote(whole, p.Size); c.waiters != 0 || n.stepwise || !l.port.KeepsOrder() && n.promisedAfter(c, whole) {
+		n.returnToPort(l, note)
+	} else {
+		c.promise(linkSide, note)
+	}
+	if n.rotors != nil {
+		n.freeCells(span{p.Ref - 1, sprayCells})
+	}
+	if t.toEject > 0 {
+		return
+	}
+	channel := event.InNode(int32(t.to)).For(event.NIC)
+	if t.whole == t.head {
+		channel = l.port.channel
+	}
+	n.queue.Add(n.queue.Key(t.whole, t.head, channel), event.Site(t.to), event.Payload{Ref: t.arrived})
+	if n.rotors == nil {
+		n.parkRoute(t)
+	}
+	n.transfers.Put(i)
+}
+
+func (n *Network) promisedAfter(c *counter, t units.Time) bool {
+	last := n.place(c.last)
+	return last.stamp == c.last && last.at[linkSide] > t
+}

@@ -1,0 +1,152 @@
+package pisces
+
+import (
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// transfer is a message under way.
+type transfer struct {
+	toInject, toEject units.Bytes
+	start             units.Time // until the first packet is cut; then negative
+	// Of the packets ejected so far, the one that is whole last: when its head and its tail arrive.
+	head, whole units.Time
+
+	from, to      topology.Node
+	arrived, sent int32
+	route         span
+	exit          laneID
+	next          int32 // in the ring of those that wait at a NIC
+}
+
+// Send starts a message at the time of the event being run, whose channel is given.
+//
+// When all of it is there, a NIC or an EjectionPacket event comes at its destination, with arrived as Ref.
+// Unless sent is 0, a NIC event with that Ref comes at its source when all of it has left.
+func (n *Network) Send(now units.Time, during event.Channel, from, to topology.Node, size units.Bytes, arrived, sent int32) {
+	entry, exit := n.firstInjection+int32(from)*n.rails, n.firstEjection+int32(to)*n.rails
+	if n.nextRail != nil { // messages take turns on the ports, and arrive by the same rail
+		rail := n.nextRail[from]
+		n.nextRail[from] = (rail + 1) % n.rails
+		entry, exit = entry+rail, exit+rail
+	}
+	i, l := n.transfers.Take(), &n.lanes[entry<<(n.laneShift&31)]
+	t := &n.transfers.Items[i]
+	t.toInject, t.toEject, t.start, t.whole = size, size, now, 0
+	t.from, t.to, t.arrived, t.sent, t.exit = from, to, arrived, sent, exit<<(n.laneShift&31)
+	if n.rotors == nil {
+		n.layRoute(t, i, l)
+	}
+
+	before := now
+	if during > l.channel.Place() {
+		before++
+	}
+	// While others wait, there is never the room for a packet.
+	for {
+		if l.room < n.mtu {
+			if l.room = n.linkCredit(l, before); l.room < n.mtu {
+				n.waitAtNIC(l, before, i)
+				return
+			}
+		}
+		l.room -= n.mtu
+		if n.inject(l, now, t, i) {
+			return
+		}
+	}
+}
+
+// waitAtNIC puts transfer i last among those that wait for credit.
+func (n *Network) waitAtNIC(l *lane, before units.Time, i int32) {
+	c, t := &l.credit[linkSide], &n.transfers.Items[i]
+	previous := c.waiters
+	t.next, c.waiters = i, i
+	if previous == 0 {
+		n.startWait(l, linkSide, before)
+		return
+	}
+	last := &n.transfers.Items[previous]
+	t.next, last.next = last.next, i
+}
+
+// inject cuts the next packet from transfer i and sends it up a lane. It says whether that was the last.
+func (n *Network) inject(l *lane, now units.Time, t *transfer, i int32) bool {
+	out, size := l.port, min(t.toInject, units.Bytes(n.mtu))
+	t.toInject -= size
+	l.credit[linkSide].free -= int32(size)
+	out.bytes += size
+	p := event.Payload{Spacing: out.PerByte, Ref: t.route.first + 1, Size: int32(size)}
+	if n.rotors != nil {
+		p.Ref = n.layStep(t, i, l)
+	}
+	var head units.Time
+	if out.StreamHindrance(0) >= 0 {
+		head = out.Stream(now, int64(size))
+	} else {
+		head, p.Spacing = out.Pass(now, int64(size), 0)
+	}
+	// Later packets, which find no start, wait for their own message. That is no queueing.
+	out.queued += float64((head - t.start - out.Holds(size)) &^ (t.start >> 63))
+	t.start = -1
+
+	key := event.Key{At: head + l.latency, Channel: out.channel, Seq: n.newStamp()}
+	if n.queue.HasRoom(key.At) {
+		n.queue.Place(key, out.to, p)
+	} else {
+		n.queue.Add(key, out.to, p)
+	}
+	if t.toInject > 0 {
+		return false
+	}
+	n.smallestPacket = min(n.smallestPacket, p.Size)
+	if t.sent != 0 {
+		tail := head + units.Time(p.Size)*p.Spacing
+		n.queue.Add(n.queue.Key(tail, now, event.InNode(int32(l.site)).For(event.NIC)), l.site, event.Payload{Ref: t.sent})
+	}
+	return true
+}
+
+// returnToNIC makes an event of the credit of note e, unless the NIC can spend it ahead, since nothing could change what on:
+// no earlier credit is to come, and a waiting message will need more, so that new ones only queue behind it.
+func (n *Network) returnToNIC(l *lane, at units.Time, e *note) {
+	c, transfers := &l.credit[linkSide], n.transfers.Items
+	if (c.waiters-1)|-l.port.pending >= 0 {
+		i := transfers[c.waiters].next
+		t := &transfers[i]
+		if t.toInject > units.Bytes(n.mtu) {
+			if c.free += e.size; c.free >= n.mtu {
+				n.inject(l, at, t, i)
+			}
+			return
+		}
+		if t.sent == 0 && transfers[t.next].toInject > units.Bytes(n.mtu) {
+			n.resume(l, at, e.size)
+			return
+		}
+	}
+	l.port.pending++
+	n.queue.Add(event.Key{At: at, Channel: l.channel, Seq: e.stamp}, l.site, event.Payload{Ref: l.id, Size: e.size})
+}
+
+// creditNIC handles an InjectionCredit.
+func (n *Network) creditNIC(e *event.Event) {
+	l := &n.lanes[e.Ref]
+	l.port.pending--
+	n.resume(l, e.At, e.Size)
+}
+
+// resume gives credit back to a NIC, and serves its waiting messages from the front.
+func (n *Network) resume(l *lane, now units.Time, credit int32) {
+	c := &l.credit[linkSide]
+	for c.free += credit; c.waiters != 0 && c.free >= n.mtu; {
+		last := &n.transfers.Items[c.waiters]
+		i := last.next
+		if t := &n.transfers.Items[i]; n.inject(l, now, t, i) {
+			if last.next = t.next; t == last {
+				c.waiters = 0
+			}
+		}
+	}
+}

@@ -1,0 +1,118 @@
+package pisces
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/machine/fabric"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+func randomMachine(rng *rand.Rand) string {
+	var text strings.Builder
+	for _, key := range [][]string{
+		{"topology.geometry", "[5]", "[4,4]", "[3,2,3]"},
+		{"topology.concentration", "1", "2"},
+		{"switch.arbitrator", "cut_through", "cut_through", "simple", "null"},
+		{"switch.link.bandwidth", "1GB/s", "10GB/s"},
+		{"switch.link.latency", "30ns", "100ns", "1us"},
+		{"switch.link.credits", "2048", "5000", "64KB"},
+		{"switch.xbar.bandwidth", "3GB/s", "25GB/s", "100GB/s"},
+		{"node.nic.injection.mtu", "256", "1024"},
+		{"node.nic.injection.credits", "1024", "3000", "64KB"},
+		{"node.nic.injection.bandwidth", "7GB/s", "10GB/s"},
+	} {
+		fmt.Fprintf(&text, "%s = %s\n", key[0], key[1+rng.IntN(len(key)-1)])
+	}
+	return text.String()
+}
+
+// runTraffic returns when each of some random messages arrives and, for every other one, when it has left its NIC.
+func runTraffic(t *testing.T, text string, seed uint64, adjust func(*Network)) []units.Time {
+	t.Helper()
+	c, err := config.Parse(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	f, err := fabric.Build(c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	nodes := f.Machine.Nodes()
+	q := event.NewQueue(nodes+f.Machine.Switches(), Lookahead(c), 0)
+	n, err := New(c, f.Machine, f.Router, q)
+	if err != nil {
+		t.Fatal(err)
+	}
+	adjust(n)
+
+	const messages = 150
+	rng, times, handlers := rand.New(rand.NewPCG(seed, 1)), make([]units.Time, 2*messages), n.Handlers()
+	for i := range int32(messages) {
+		from, at := rng.IntN(nodes), units.Time(rng.IntN(20))*units.Microsecond // few times, for many ties
+		message := event.Payload{Ref: i, Size: 1024 * (1 + rng.Int32N(12)) / (1 + rng.Int32N(3))}
+		q.Add(q.Key(at, 0, event.InNode(int32(from)).For(event.Wake)), event.Site(from), message)
+	}
+	run := func(e *event.Event) {
+		switch kind := e.Channel.Kind(); {
+		case handlers[kind] != nil:
+			handlers[kind](n, e)
+		case kind == event.Wake:
+			to := (int(e.Site) + 1 + int(e.Ref)%(nodes-1)) % nodes
+			n.Send(e.At, e.Channel, topology.Node(e.Site), topology.Node(to), units.Bytes(e.Size), e.Ref, (messages+e.Ref)*(e.Ref%2))
+		default:
+			times[e.Ref] = e.At
+		}
+	}
+	for q.Advance() > 0 {
+		for batch := q.Batch(); len(batch) > 0; batch = q.Batch() {
+			q.RunPicked(batch, n.Forward(batch), run)
+		}
+	}
+	if stall := n.Stalled(); stall != nil || slices.Contains(times[:messages], 0) {
+		t.Fatalf("not all messages arrived: %+v\n%s", stall, text)
+	}
+	return times
+}
+
+func TestShortCutsChangeNoTime(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	for seed := range uint64(150) {
+		text := randomMachine(rng)
+		want := runTraffic(t, text, seed, (*Network).dropShortCuts)
+		for name, adjust := range map[string]func(*Network){
+			"short cuts":           func(*Network) {},
+			"warming":              func(n *Network) { n.warms = true },
+			"stamps that go round": func(n *Network) { n.stamp -= 1000 },
+		} {
+			if got := runTraffic(t, text, seed, adjust); !slices.Equal(got, want) {
+				t.Fatalf("traffic %d has other times with %s\n%s", seed, name, text)
+			}
+		}
+	}
+}
+
+func TestAForgottenNoteStaysForgottenWhenItsStampComesRound(t *testing.T) {
+	n := &Network{ledger: ledger{notes: blankNotes(16)}, lanes: make([]lane, 2)}
+	promise := func(l *lane, at units.Time) {
+		n.skipNotes(at)
+		l.credit[linkSide].promise(linkSide, n.newNote(at, 100))
+	}
+	idle, busy := &n.lanes[0], &n.lanes[1]
+	promise(idle, 1)
+	for quarter := range units.Time(4) {
+		n.stamp += 1<<30 - 32
+		for end := stamp(quarter+1)<<30 + 1; n.stamp != end; {
+			promise(busy, 10+quarter<<32+units.Time(n.stamp-end+64))
+		}
+	}
+	if got := n.linkCredit(idle, 5); got != 100 {
+		t.Errorf("%d bytes of credit are back, of 100", got)
+	}
+}

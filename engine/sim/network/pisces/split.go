@@ -1,0 +1,159 @@
+package pisces
+
+import (
+	"encoding/binary"
+
+	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/machine/routing"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/sim/network/arbiter"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// Splitter gives the causes of a message's time. What the message would take with the network to itself
+// is owed to keys, and the rest to contention.
+type Splitter struct {
+	n     *Network
+	alone map[string]solo // by size and the cables of the route
+	key   []byte
+	hops  []routing.Hop
+}
+
+// solo is how long a lone message takes to leave its NIC, and to arrive.
+type solo struct{ sent, arrived units.Time }
+
+// NewSplitter returns a splitter for messages on n.
+func NewSplitter(n *Network) *Splitter { return &Splitter{n: n, alone: map[string]solo{}} }
+
+// stage is something that a packet passes at a rate.
+type stage struct {
+	key     network.Cause
+	perByte units.Time
+}
+
+// Split splits the time until a message arrives or, if sent is true, until it has left its NIC.
+func (sp *Splitter) Split(s *network.Split, from, to topology.Node, size units.Bytes, sent bool) {
+	n := sp.n
+	sp.hops = n.router.Route(sp.hops[:0], from, to)
+	alone := sp.solo(from, to, size)
+	nic := &n.ports[n.firstInjection+int32(from)*n.rails]
+	slowest := stage{"node.nic.injection.bandwidth", nic.PerByte}
+	if sent {
+		s.Give(slowest.key, units.Time(size)*slowest.perByte)
+		s.Give("node.nic.injection.credits", alone.sent-units.Time(size)*slowest.perByte)
+		s.GiveRest(network.Contention)
+		return
+	}
+
+	packet := min(size, units.Bytes(n.mtu))
+	stored := nic.Holds(packet)
+	pass := func(key network.Cause, r *arbiter.Pace) {
+		stored += r.Holds(packet)
+		if r.PerByte > slowest.perByte {
+			slowest = stage{key, r.PerByte}
+		}
+	}
+	for _, h := range append(sp.hops, routing.Hop{Link: topology.Link(n.firstEjection + int32(to)*n.rails)}) {
+		out := &n.ports[h.Link]
+		pass("switch.xbar.bandwidth", &n.crossbarAt(out.site).Pace)
+		pass("switch.link.bandwidth", &out.Pace)
+	}
+
+	left := alone.arrived
+	give := func(key network.Cause, t units.Time) {
+		t = min(t, left)
+		s.Give(key, t)
+		left -= t
+	}
+	give("node.nic.injection.latency", n.config.Node.NIC.Injection.Latency)
+	give("switch.link.latency", units.Time(len(sp.hops))*n.config.Switch.Link.Latency)
+	give("node.nic.ejection.latency", n.config.Node.NIC.EjectionLatency)
+	give(slowest.key, units.Time(size)*slowest.perByte)
+	give(n.storingKey(), stored)
+	give(n.creditKey(size, slowest.key), left)
+	s.GiveRest(network.Contention)
+}
+
+// storingKey returns the key that makes packets wait for their tails.
+func (n *Network) storingKey() network.Cause {
+	switch config.StoreAndForward {
+	case n.config.Switch.Arbitrator:
+		return "switch.arbitrator"
+	case n.config.Switch.Crossbar.Arbitrator:
+		return "switch.xbar.arbitrator"
+	}
+	return "node.nic.injection.arbitrator"
+}
+
+// creditKey returns the credits that allow the fewest bytes per round trip, or otherwise if the message fits in all.
+func (n *Network) creditKey(size units.Bytes, otherwise network.Cause) network.Cause {
+	nic, lane := n.config.Node.NIC.Injection.Credits, n.config.LaneCredits(1, n.router.Lanes())
+	switch {
+	case size <= min(nic, lane):
+		return otherwise
+	case float64(nic)*float64(n.config.Switch.Link.Latency) <= float64(lane)*float64(n.config.Node.NIC.Injection.Latency):
+		return "node.nic.injection.credits"
+	}
+	return "switch.link.credits"
+}
+
+// solo times a message alone, on a line of switches cabled like its route.
+func (sp *Splitter) solo(from, to topology.Node, size units.Bytes) solo {
+	m := sp.n.machine
+	sp.key = binary.AppendVarint(sp.key[:0], int64(size))
+	sp.key = binary.AppendUvarint(binary.AppendUvarint(sp.key, uint64(m.Hosts[from].Class)), uint64(m.Hosts[to].Class))
+	for _, h := range sp.hops {
+		sp.key = binary.AppendUvarint(sp.key, uint64(m.Class[h.Link]))
+	}
+	t, known := sp.alone[string(sp.key)]
+	if !known {
+		t = sp.runAlone(m.Hosts[from], m.Hosts[to], size)
+		sp.alone[string(sp.key)] = t
+	}
+	return t
+}
+
+func (sp *Splitter) runAlone(from, to topology.Host, size units.Bytes) solo {
+	whole, c := sp.n.machine, sp.n.config
+	from.Switch, to.Switch = 0, topology.Switch(len(sp.hops))
+	m := &topology.Machine{Name: whole.Name, Cables: whole.Cables, Hosts: []topology.Host{from, to}}
+	for i, h := range sp.hops {
+		m.First, m.To, m.Class = append(m.First, topology.Link(i)), append(m.To, topology.Switch(i+1)), append(m.Class, whole.Class[h.Link])
+	}
+	m.First = append(m.First, topology.Link(len(sp.hops)), topology.Link(len(sp.hops)))
+
+	const arrived, sent = 1, 2
+	q := event.NewQueue(m.Nodes()+m.Switches(), Lookahead(c), 0)
+	n, _ := New(c, m, line{sp.n.router, len(sp.hops)}, q) // the config has made one network already
+	n.Send(0, event.InNode(0), 0, 1, size, arrived, sent)
+	var t solo
+	handlers := n.Handlers()
+	for q.Advance() > 0 {
+		q.Run(func(e *event.Event) {
+			switch handle := handlers[e.Channel.Kind()]; {
+			case handle != nil:
+				handle(n, e)
+			case e.Ref == sent:
+				t.sent = e.At
+			default:
+				t.arrived = e.At
+			}
+		})
+	}
+	return t
+}
+
+// line routes from one end of a line of switches to the other, with another router's number of lanes.
+type line struct {
+	routing.Router
+	links int
+}
+
+func (l line) Route(hops []routing.Hop, _, _ topology.Node) []routing.Hop {
+	for i := range topology.Link(l.links) {
+		hops = append(hops, routing.Hop{Link: i})
+	}
+	return hops
+}

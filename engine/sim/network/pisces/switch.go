@@ -1,0 +1,113 @@
+package pisces
+
+import (
+	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/sim/network/arbiter"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// A packet is the payload of an event. Its Ref is the place in routes.cells of the lane by which it is to leave.
+
+// Handler runs one kind of event.
+type Handler func(*Network, *event.Event)
+
+// Handlers returns the handlers of the network's own events, by kind. The other kinds have nil.
+func (n *Network) Handlers() [event.Kinds]Handler {
+	arrive := (*Network).arrive
+	if n.rotors != nil {
+		arrive = func(n *Network, e *event.Event) {
+			n.steer(e)
+			n.arrive(e)
+		}
+	}
+	return [event.Kinds]Handler{
+		event.LinkPacket: arrive, event.InjectionPacket: arrive,
+		event.LinkCredit: (*Network).creditPort, event.EjectionCredit: (*Network).creditPort,
+		event.InjectionCredit: (*Network).creditNIC,
+		event.Crossbar:        (*Network).insideSwitch,
+	}
+}
+
+// Forward runs those events of a batch that are the simplest and the commonest, and returns the others, a bit for each.
+// They are packets that are alone at their switches and sure of their credit, which get through in one step.
+//
+// A crossbar lets heads out in order. So if no earlier packet is held at the port, this one is the port's next,
+// and its turn can be settled now. This is the simulator's hottest code. Inlined, it would be short of registers.
+//
+//go:noinline
+func (n *Network) Forward(batch []event.Event) (others event.Picks) {
+	if n.warms {
+		n.Warm(batch)
+	}
+	if n.rotors != nil {
+		n.steerAll(batch)
+	}
+	for i := range batch {
+		e := &batch[i]
+		if !e.LonePacket() {
+			others |= 1 << (i & 63)
+			continue
+		}
+		l, in, note := n.cells[e.Ref], n.cells[e.Ref-1], n.place(n.stamp+1)
+		out, crossbar := l.port, l.crossbar
+		now, size := e.At, int64(e.Size)
+		if (int64(l.room)-size)|int64(-out.pending)|n.inUse(note, now) < 0 { // one test, for fewer jumps in wasm
+			others |= 1 << (i & 63)
+			continue
+		}
+		n.stamp++
+		note.stamp, note.size = n.stamp, int32(size)
+		// The crossbar's credit is taken and promised back.
+		note.previous[crossbarSide], l.credit[crossbarSide].last = l.credit[crossbarSide].last, note.stamp
+		l.credit[linkSide].free -= int32(size)
+		l.room -= int32(size)
+		out.bytes += units.Bytes(size)
+
+		reached := now
+		if crossbar.SlipHindrance(now, size, e.Spacing)|out.StreamHindrance(e.Spacing) >= 0 {
+			crossbar.Slip(now, size, e.Spacing)
+			e.At, e.Spacing = out.Stream(now, size), out.PerByte
+		} else {
+			reached = contend(e, crossbar, out)
+		}
+		note.at[linkSide], note.at[crossbarSide] = reached, e.At
+		out.queued += float64(e.At - now)
+		if in.credit[linkSide].waiters == 0 {
+			in.credit[linkSide].promise(linkSide, note)
+		} else {
+			n.returnToPort(in, note)
+		}
+
+		if int32(out.to) < n.nodes {
+			n.eject(l, e.At, e.Payload)
+			continue
+		}
+		at := e.At + l.latency
+		if !n.queue.HasRoom(at) {
+			n.sendOn(l, e.At, e.Payload)
+			continue
+		}
+		onward := event.Payload{Spacing: e.Spacing, Ref: e.Ref + n.stride, Size: e.Size}
+		n.queue.Place(event.Key{At: at, Channel: out.channel, Seq: n.stamp}, out.to, onward)
+	}
+	return others
+}
+
+// contend takes a packet through crossbar and port where either is busy, and returns when it has reached the port.
+// It leaves in e the packet as its head leaves.
+func contend(e *event.Event, crossbar *arbiter.Resource, out *port) (reached units.Time) {
+	reached, tail := crossbar.Pass(e.At, int64(e.Size), e.Spacing)
+	spacing := arbiter.Spacing(reached, tail, int64(e.Size))
+	if out.StreamHindrance(spacing) < 0 {
+		e.At, e.Spacing = out.Pass(reached, int64(e.Size), spacing)
+		return reached
+	}
+	e.At, e.Spacing = out.Stream(reached, int64(e.Size)), out.PerByte
+	return reached
+}
+
+// sendOn sends a packet whose head leaves a port at the given time to the next switch.
+func (n *Network) sendOn(l *lane, left units.Time, p event.Payload) {
+	p.Ref += n.stride
+	n.queue.Add(event.Key{At: left + l.latency, Channel: l.port.channel, Seq: n.newStamp()}, l.port.to, p)
+}

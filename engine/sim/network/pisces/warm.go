@@ -1,0 +1,61 @@
+package pisces
+
+import (
+	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// cacheSize is the Footprint past which it pays to warm.
+const cacheSize = 4 * units.MiB
+
+// Warm brings into the cache what a batch of events will need.
+//
+// On a large machine a packet meets half a dozen cache misses, one after another. Short loops over many
+// packets let the processor wait for dozens at once. Go has no prefetch, so the loops sum what they read.
+func (n *Network) Warm(batch []event.Event) {
+	if n.rotors != nil {
+		n.warmSteps(batch)
+		return
+	}
+	var lanes [event.BatchSize]struct{ in, out *lane }
+	count, sum, cells := 0, int32(0), n.cells
+	for i := range batch {
+		e, l := &batch[i], &lanes[count%len(lanes)]
+		switch kind := e.Channel.Kind(); {
+		case kind.IsPacket(), kind == event.Crossbar && e.Ref > 0:
+			l.in, l.out = cells[e.Ref-1], cells[e.Ref]
+		case kind == event.LinkCredit, kind == event.EjectionCredit, kind == event.Crossbar:
+			l.out = &n.lanes[max(e.Ref, ^e.Ref)]
+			l.in = l.out
+		default:
+			continue
+		}
+		count++
+	}
+	for _, l := range lanes[:count] {
+		sum += l.in.room + l.out.room
+	}
+	var waiting [event.BatchSize]int32
+	waits := 0
+	for _, l := range lanes[:count] {
+		last := max(l.out.credit[crossbarSide].waiters, l.out.credit[linkSide].waiters)
+		waiting[waits%len(waiting)], waits = last, waits+int(min(last, 1))
+		sum += l.out.port.pending + l.out.crossbar.Touch()
+	}
+	waiters := n.waiters.Items
+	for _, last := range waiting[:waits] {
+		sum += cells[waiters[waiters[last].next].Ref-1].room
+	}
+	n.warmth = sum
+}
+
+// warmSteps is Warm for sprayed packets, whose next lanes are not known until they are steered.
+func (n *Network) warmSteps(batch []event.Event) {
+	sum := int32(0)
+	for i := range batch {
+		if e := &batch[i]; e.Channel.Kind().IsPacket() {
+			sum += n.cells[e.Ref].room + n.tags[e.Ref]
+		}
+	}
+	n.warmth = sum
+}

@@ -1,0 +1,139 @@
+package calibrate_test
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/study/calibrate"
+	"github.com/toruscope/toruscope/engine/support/reftest"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// These tests hold the presets to the errors in docs/validation.md. With -v they print them.
+
+func published(t *testing.T, names ...string) []calibrate.Input {
+	t.Helper()
+	var inputs []calibrate.Input
+	for _, name := range names {
+		inputs = append(inputs, calibrate.Input{Name: name, Text: reftest.Read(t, "collectives", "measured", name)})
+	}
+	return inputs
+}
+
+// fugaku is a study of the series whose algorithm is known. Their elements are 4 bytes.
+func fugaku(t *testing.T, files ...string) calibrate.Study {
+	s := calibrate.Study{Inputs: published(t, files...), Series: []string{"imb_pingpong_us"}, Slowest: true, Whole: true}
+	for name := range strings.FieldsSeq("ring bruck neighbor recursive-doubling recursive_doubling linear pairwise modified-bruck binomial binary-tree pipeline") {
+		s.Series = append(s.Series, "default-"+name+"=ompi:"+name)
+	}
+	return s
+}
+
+// checkRefit fits again from far off, and expects the preset's own values.
+func checkRefit(t *testing.T, src config.Source, s calibrate.Study) {
+	t.Helper()
+	preset, _ := config.Load(config.Source{Preset: src.Preset})
+	r := study(t, src, s)
+	t.Log(r.Summary())
+	number := func(text string) float64 {
+		x, _ := strconv.ParseFloat(strings.TrimRight(text, "nusKiGB/"), 64)
+		return x
+	}
+	for _, k := range r.Keys {
+		t.Logf("%s = %s, %s", k.Key, k.Brief(k.After), k.Verdict())
+		want := strings.Join(strings.Fields(preset.Text(k.Key)), " ")
+		if k.After != want && k.Determined && !(math.Abs(number(k.After)/number(want)-1) < 0.02) {
+			t.Errorf("%s fits as %s, but the preset has %s", k.Key, k.After, want)
+		}
+	}
+}
+
+func TestFugakuIsFittedOnEightNodes(t *testing.T) {
+	s := fugaku(t, "fugaku-p2p.csv", "fugaku-2x2x2.csv")
+	s.Keys = []string{"curve", "link.bandwidth", "reduce_bandwidth", "copy_bandwidth", "peer_overhead"}
+	checkRefit(t, config.Source{Preset: "fugaku", Overrides: []string{"workload.element_size=4", "switch.flow.curve=none",
+		"switch.link.bandwidth=100Gb/s", "switch.flow.peer_overhead=0s", "node.proc.reduce_bandwidth=unlimited", "node.proc.copy_bandwidth=unlimited"}}, s)
+}
+
+func TestFugakuPredicts512Nodes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("simulates ten million messages")
+	}
+	r := study(t, config.Source{Preset: "fugaku", Overrides: []string{"workload.element_size=4"}}, fugaku(t, "fugaku-8x8x8.csv"))
+	for _, s := range r.Series {
+		t.Logf("%s: median %.0f%%, worst %.0f%%", s.Title, 100*s.Errors.Median, 100*s.Errors.Worst)
+	}
+	t.Log(r.Summary())
+	if e, p := r.Errors, r.Picks; e.Points != 91 || e.Median > 0.15 || e.P90 > 0.5 || p.Cases != 30 || p.Good < 26 {
+		t.Error(r.Summary())
+	}
+}
+
+// uccBefore is the fit behind the preset ucc-radix. Below 32 KiB UCC ran a tree of radix 4 both before and after.
+func uccBefore(t *testing.T, nodes int) (config.Source, calibrate.Study) {
+	src := config.Source{Preset: "ucc-radix", Overrides: []string{
+		"workload.algorithm=ucc:default", "workload.radix=0-32767:4,2", fmt.Sprint("workload.ranks=", nodes),
+		"switch.link.bandwidth=100Gb/s", "switch.link.latency=0s", "switch.flow.send_overhead=0s", "switch.flow.receive_overhead=0s",
+		"switch.flow.rendezvous_latency=0s", "switch.flow.eager_bandwidth=unlimited",
+	}}
+	return src, calibrate.Study{Inputs: published(t, "ucc-pr936-bcast-before.txt"),
+		Keys: []string{"link.bandwidth", "link.latency", "send_overhead", "receive_overhead", "rendezvous_latency", "eager_bandwidth"}}
+}
+
+func TestUCCRadixIsFittedOnTheTableFromBefore(t *testing.T) {
+	src, s := uccBefore(t, 8)
+	s.Keys = append(s.Keys, "eager_limit")
+	src.Overrides = append(src.Overrides, "switch.flow.eager_limit=0")
+	checkRefit(t, src, s)
+}
+
+// uccAfter returns the median errors of Avg and Max in the table from after the change.
+func uccAfter(t *testing.T, settings ...string) (avg, most float64) {
+	r := study(t, config.Source{Preset: "ucc-radix", Overrides: settings}, calibrate.Study{Inputs: published(t, "ucc-pr936-bcast-after.txt"), From: 32 * units.KiB})
+	return r.Series[0].Errors.Median, r.Series[2].Errors.Median
+}
+
+func TestUCCRadixPredictsTheTableFromAfter(t *testing.T) {
+	avg, most := uccAfter(t)
+	t.Logf("Avg %.1f%%, Max %.1f%%", 100*avg, 100*most)
+	if unchanged, _ := uccAfter(t, "workload.radix=2"); avg > 0.1 || most > 0.1 || unchanged < 0.2 {
+		t.Errorf("errors of %.3f and %.3f, and %.3f at the old radix", avg, most, unchanged)
+	}
+}
+
+func TestUCCRadixAtOtherNodeCounts(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fits six times")
+	}
+	for _, nodes := range []int{4, 6, 8, 12, 16, 32} {
+		src, s := uccBefore(t, nodes)
+		fit := study(t, src, s)
+		avg, most := uccAfter(t, append(fit.Settings, fmt.Sprint("workload.ranks=", nodes))...)
+		t.Logf("%d nodes: before %.1f%%; after, Avg %.1f%% and Max %.1f%%", nodes, 100*fit.Errors.Median, 100*avg, 100*most)
+		if fit.Errors.Median > 0.1 || max(avg, most) > 0.3 {
+			t.Errorf("%d nodes are worse than the manual says", nodes)
+		}
+	}
+}
+
+func TestPresetCarriesThePublishedFigures(t *testing.T) {
+	src := config.Source{Preset: "ucc-radix"}
+	cfg, _ := config.Load(src)
+	named, err := calibrate.Named(cfg)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := study(t, src, calibrate.Study{Inputs: named}).Series
+	want := study(t, src, calibrate.Study{Inputs: published(t, "ucc-pr936-bcast-before.txt", "ucc-pr936-bcast-after.txt")}).Series
+	for i := range want {
+		for k, p := range want[i].Points {
+			if q := got[i].Points[k]; q.Bytes != p.Bytes || q.Measured != p.Measured {
+				t.Fatalf("%s has %+v for %+v", got[i].Title, q, p)
+			}
+		}
+	}
+}

@@ -1,0 +1,166 @@
+package sweep
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/toruscope/toruscope/engine/diag"
+	"github.com/toruscope/toruscope/engine/formats/osu"
+	"github.com/toruscope/toruscope/engine/support/stable"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// Table holds the rows of a sweep that are done. It is what "sweep --json" prints.
+type Table struct {
+	ID     string   `json:"sweep"`
+	Points int      `json:"points"` // of the whole sweep
+	Keys   []string `json:"keys"`
+	Rows   []Row    `json:"rows"` // ascending by point
+}
+
+// NewTable returns the sweep's table with no rows.
+func (s *Sweep) NewTable() *Table {
+	return &Table{ID: s.ID, Points: len(s.Points), Keys: s.Keys, Rows: []Row{}}
+}
+
+func (t *Table) find(point int) (int, bool) {
+	return slices.BinarySearchFunc(t.Rows, point, func(r Row, point int) int { return r.Index - point })
+}
+
+// Has reports whether a point is done.
+func (t *Table) Has(p Point) bool {
+	_, found := t.find(p.Index)
+	return found
+}
+
+// Add puts a row in its place, unless its point is done.
+func (t *Table) Add(row Row) {
+	if at, found := t.find(row.Index); !found {
+		t.Rows = slices.Insert(t.Rows, at, row)
+	}
+}
+
+// Merge adds the rows of another table, from the named file, if it is of the same sweep.
+func (t *Table) Merge(file string, other *Table) error {
+	if other.ID != t.ID || other.Points != t.Points || !slices.Equal(other.Keys, t.Keys) {
+		return diag.Errorf(diag.Position{File: file}, "these are the results of another sweep: its config, its values or the program's version differ")
+	}
+	t.Rows = append(t.Rows, other.Rows...)
+	stable.SortFunc(t.Rows, func(a, b Row) int { return a.Index - b.Index })
+	t.Rows = slices.CompactFunc(t.Rows, func(a, b Row) bool { return a.Index == b.Index })
+	return nil
+}
+
+// Label names a row's values of all keys but those left out, as in "algorithm=ring, radix=4".
+func (t *Table) Label(row Row, leftOut ...string) string {
+	var parts []string
+	for i, key := range t.Keys {
+		if row.Values[i] != "" && !slices.Contains(leftOut, key) {
+			parts = append(parts, strings.TrimPrefix(key, "workload.")+"="+row.Values[i])
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Format names a layout of a table.
+type Format string
+
+// The formats. Read accepts CSV and JSON.
+const (
+	OSU  Format = "osu"
+	CSV  Format = "csv"
+	JSON Format = "json"
+)
+
+// osuMark tells our tables in OSU's layout from measured ones.
+const osuMark = "Simulated by Toruscope"
+
+// Wrote reports whether a text is the output of a sweep, in any format.
+func Wrote(text string) bool {
+	if strings.Contains(text, osuMark) {
+		return true
+	}
+	_, err := Read("", text)
+	return err == nil
+}
+
+// Write prints the table.
+func (t *Table) Write(w io.Writer, format Format) error {
+	if format == JSON {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(t)
+	}
+	for i := range t.Rows {
+		if err := t.WriteRow(w, format, i); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// WriteRow prints row i in OSU's layout or as CSV, after any heading that it needs, so that rows can be printed as they arrive.
+func (t *Table) WriteRow(w io.Writer, format Format, i int) error {
+	if format == CSV {
+		return t.writeCSV(w, i)
+	}
+	oneLine := strings.NewReplacer("\n", " ", "\r", " ").Replace
+	row, label, text := t.Rows[i], t.Label(t.Rows[i], SizeKey), ""
+	startsTable := true
+	for before := i - 1; before >= 0 && startsTable && t.Label(t.Rows[before], SizeKey) == label; before-- {
+		startsTable = t.Rows[before].Error != ""
+	}
+	switch {
+	case row.Error != "":
+		_, err := fmt.Fprintf(w, "# %s: %s\n", oneLine(t.Label(row)), oneLine(row.Error))
+		return err
+	case startsTable:
+		comment := strings.TrimSuffix(fmt.Sprintf("%s: ranks=%d, %s", osuMark, row.Ranks, oneLine(label)), ", ")
+		text = "\n" + osu.Heading(row.Collective, comment)
+	}
+	if row.Notes != "" && (startsTable || row.Notes != t.Rows[i-1].Notes) {
+		text += "# " + oneLine(row.Notes) + "\n"
+	}
+	calls := float64(row.Repeat)
+	_, err := io.WriteString(w, text+osu.Line(row.Collective, osu.Row{
+		Size: row.Size, Avg: row.AvgSeconds / calls, Min: row.MinSeconds / calls, Max: row.Seconds / calls, Iterations: row.Repeat,
+	}))
+	return err
+}
+
+// Read reads what Write printed as CSV or JSON.
+func Read(file, text string) (*Table, error) {
+	t := &Table{}
+	var err error
+	if strings.HasPrefix(strings.TrimSpace(text), "{") {
+		err = json.Unmarshal([]byte(text), t)
+	} else {
+		err = t.readCSV(text)
+	}
+	if err == nil {
+		err = t.check()
+	}
+	if err != nil {
+		return nil, diag.Errorf(diag.Position{File: file}, "this is not CSV or JSON as sweep writes it: %v", err).
+			Advise("use the sweep's own file")
+	}
+	stable.SortFunc(t.Rows, func(a, b Row) int { return a.Index - b.Index })
+	return t, nil
+}
+
+func (t *Table) check() error {
+	if t.ID == "" {
+		return errors.New("it names no sweep")
+	}
+	for _, row := range t.Rows {
+		if row.Index < 0 || row.Index >= t.Points || len(row.Values) != len(t.Keys) || row.Error == "" && row.Repeat < 1 ||
+			!(row.Seconds+row.AvgSeconds+row.MinSeconds <= 3*units.MaxTime.Seconds()) {
+			return fmt.Errorf("the row of point %d does not fit the sweep", row.Index)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,137 @@
+package tune
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/toruscope/toruscope/engine"
+	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/diag"
+	"github.com/toruscope/toruscope/engine/sim"
+	"github.com/toruscope/toruscope/engine/support/stable"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// NearTie is how much slower than the best a choice may be, and still be reported as a near-tie.
+const NearTie = 0.05
+
+// Trial is the time of one choice: the last rank's finish.
+type Trial struct {
+	Choice
+	Seconds float64 `json:"seconds"`
+}
+
+// Measurement is the outcome of one point.
+type Measurement struct {
+	Point
+	Default Trial   // what the library does untuned
+	Trials  []Trial // every choice that could win or nearly tie, and perhaps others
+}
+
+// Overrides returns the keys that make cfg run one choice, and nothing else.
+func (p Point) Overrides(cfg *config.Config, c Choice) []string {
+	_, scope := cfg.WorkloadOf(0)
+	values := map[string]string{
+		"collective": p.Collective, "algorithm": string(p.Library) + ":" + c.Algorithm, "size": fmt.Sprint(int64(p.Size)),
+		"radix": `""`, "segment": fmt.Sprint(int64(c.Segment)), "window": "auto", "repeat": "1", "sequence": `""`, "file": `""`,
+	}
+	names := []string{"collective", "algorithm", "size"}
+	if c.Radix > 0 {
+		names, values["radix"] = append(names, "radix"), fmt.Sprint(c.Radix)
+	}
+	if c.Segment > 0 {
+		names = append(names, "segment")
+	}
+	var overrides []string
+	for _, name := range append(names, cfg.Asked(scope)...) {
+		if value, ours := values[name]; ours {
+			overrides = append(overrides, scope+"."+name+"="+value)
+			delete(values, name)
+		}
+	}
+	return overrides
+}
+
+// Measure tries the library's choices at one point.
+//
+// A run stops as soon as its clock passes the best time so far and the margin of a near-tie, and the
+// cheap and likely ones go first. Neither can change the result: they only skip work on losers.
+func Measure(ctx context.Context, base *engine.Base, p Point) (Measurement, error) {
+	m := Measurement{Point: p}
+	untuned, err := base.Prepare(p.Overrides(base.Config, Untuned())...)
+	if err != nil {
+		return m, err
+	}
+	plan := untuned.Workload.Plan
+	m.Default.Choice = Choice{Algorithm: strings.TrimPrefix(plan.Chosen, string(p.Library)+":"), Radix: plan.Radix}
+	if m.Default.Seconds, err = seconds(ctx, untuned, 0); err != nil {
+		return m, err
+	}
+	candidates, err := p.candidates(base, untuned.Workload.Ranks, m.Default.Choice)
+	if err != nil {
+		return m, err
+	}
+	// A choice whose radix is shared with other sizes may not be available in the end, so it bounds no other.
+	var deadline units.Time
+	for _, c := range candidates {
+		t := Trial{Choice: c.Choice}
+		switch t.Seconds, err = seconds(ctx, c.experiment, deadline); {
+		case errors.Is(err, sim.ErrDeadline):
+			continue
+		case err != nil:
+			return m, fmt.Errorf("%s of %v with %v: %w", p.Collective, p.Size, c.Choice, err)
+		}
+		m.Trials = append(m.Trials, t)
+		if bound := units.Seconds(t.Seconds*(1+NearTie)) + 1; !c.oneRadix && (deadline == 0 || bound < deadline) {
+			deadline = bound
+		}
+	}
+	return m, nil
+}
+
+func seconds(ctx context.Context, x *engine.Experiment, deadline units.Time) (float64, error) {
+	result, err := x.Run(ctx, engine.Options{Deadline: deadline})
+	if err != nil {
+		return 0, err
+	}
+	return result.Summary.Seconds, nil
+}
+
+type candidate struct {
+	Choice
+	oneRadix   bool
+	experiment *engine.Experiment
+}
+
+// candidates prepares the choices that the library would really run as told.
+func (p Point) candidates(base *engine.Base, ranks int, untuned Choice) (list []candidate, err error) {
+	for _, a := range p.Library.algorithms(p.Collective) {
+		if a.name == p.Shunned {
+			continue
+		}
+		choices := a.choices(ranks, p.Size)
+		if a.name == untuned.Algorithm && a.hasRadix && !slices.Contains(choices, untuned) {
+			choices = append(choices, untuned)
+		}
+		for _, c := range choices {
+			x, err := base.Prepare(p.Overrides(base.Config, c)...)
+			switch {
+			case err != nil && strings.HasPrefix(diag.From(err).Key, "workload."): // it does not fit these ranks or this size
+			case err != nil:
+				return nil, err
+			case x.Workload.Plan.Chosen == "" && (c.Radix == 0 || x.Workload.Plan.Radix == c.Radix):
+				list = append(list, candidate{c, a.oneRadix, x})
+			}
+		}
+	}
+	// A radix that does not divide the ranks seldom wins, so it waits until the deadline is tight.
+	uneven := func(c candidate) int { return min(ranks%max(c.Radix, 1), 1) }
+	stable.SortFunc(list, func(a, b candidate) int {
+		return cmp.Or(uneven(a)-uneven(b), cmp.Compare(a.experiment.Workload.Estimate.Messages, b.experiment.Workload.Estimate.Messages))
+	})
+	return list, nil
+}

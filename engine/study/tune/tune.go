@@ -1,0 +1,137 @@
+// Package tune finds, for each size, the fastest algorithm, radix and segment that an MPI library
+// can be told to use, and writes them as that library's settings.
+//
+// Like a sweep, a tuning is a list of plain points. Measure takes one, wherever it runs, and Plan.Report gathers the results.
+package tune
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/toruscope/toruscope/engine"
+	"github.com/toruscope/toruscope/engine/diag"
+	"github.com/toruscope/toruscope/engine/study/sweep"
+	"github.com/toruscope/toruscope/engine/support/stable"
+	"github.com/toruscope/toruscope/engine/support/words"
+	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/collective"
+)
+
+// DefaultSizes are the 21 sizes that are tuned if none are given.
+const DefaultSizes = "4..4MiB"
+
+// MaxSizes is the limit on the sizes of a tuning.
+const MaxSizes = 1000
+
+// Request says what to tune.
+type Request struct {
+	Library string // "ucc" or "ompi"
+	// Collectives has commas between names. Empty means the config's, and "all" every one that the library can be told about.
+	Collectives string
+	Sizes       string // a list or range, as for a sweep
+}
+
+// Point is one collective at one size.
+type Point struct {
+	Library    Library     `json:"-"`
+	Collective string      `json:"collective"`
+	Size       units.Bytes `json:"size"`
+	// Shunned is an algorithm that calls another collective, if the same file changes that one too.
+	Shunned string `json:"-"`
+}
+
+// Plan is a tuning that is ready to be measured.
+type Plan struct {
+	Setup
+	Points []Point // the costliest first, so that workers finish together
+}
+
+// Setup is what a tuning holds for.
+type Setup struct {
+	Library     Library `json:"library"`
+	Machine     string  `json:"machine"`
+	Ranks       int     `json:"ranks"`
+	Memory      string  `json:"memory"`
+	Calibration string  `json:"calibration"` // empty if the machine is not calibrated
+}
+
+// NewPlan lays out the tuning of base's machine and ranks.
+func NewPlan(base *engine.Base, r Request) (*Plan, error) {
+	cfg := base.Config
+	library, err := parseLibrary(r.Library)
+	if err != nil {
+		return nil, err
+	}
+	if len(cfg.Apps) > 1 {
+		return nil, diag.Newf("tuning needs a config of one job, and this one has %d", len(cfg.Apps))
+	}
+	settings, _ := cfg.WorkloadOf(0)
+	collectives, err := library.parseCollectives(cmp.Or(r.Collectives, settings.Collective))
+	if err != nil {
+		return nil, err
+	}
+	sizes, err := parseSizes(cmp.Or(r.Sizes, DefaultSizes))
+	if err != nil {
+		return nil, err
+	}
+	x, err := base.Prepare(Point{Library: library, Collective: "barrier"}.Overrides(cfg, Untuned())...)
+	if err != nil {
+		return nil, err
+	}
+	if x.Workload.Ranks < 2 {
+		return nil, diag.Newf("there is nothing to tune with one rank").Advise("set workload.ranks")
+	}
+	p := &Plan{Setup: Setup{library, x.Fabric.Machine.Describe(), x.Workload.Ranks, settings.Memory, cfg.Calibration}}
+	for _, size := range slices.Backward(sizes) {
+		for _, name := range collectives {
+			if name != "barrier" {
+				p.Points = append(p.Points, Point{library, name, size, library.shunned(name, collectives)})
+			}
+		}
+	}
+	if slices.Contains(collectives, "barrier") {
+		p.Points = append(p.Points, Point{Library: library, Collective: "barrier"})
+	}
+	return p, nil
+}
+
+// Collectives returns those that the library can be told about.
+func (l Library) Collectives() []string {
+	return slices.DeleteFunc(slices.Clone(collective.Collectives()), func(name string) bool { return len(l.algorithms(name)) == 0 })
+}
+
+func (l Library) parseCollectives(list string) (names []string, err error) {
+	if strings.EqualFold(list, "all") {
+		return l.Collectives(), nil
+	}
+	for word := range strings.SplitSeq(list, ",") {
+		name, _ := collective.ParseCollective(strings.TrimSpace(word))
+		if !slices.Contains(l.Collectives(), name) {
+			return nil, diag.Newf("%s has no settings for %.40q", l.Title(), word).Advise("tune %s", words.Or(l.Collectives()))
+		}
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names, nil
+}
+
+func parseSizes(list string) (sizes []units.Bytes, err error) {
+	axis, err := sweep.ParseAxis(sweep.SizeKey + "=" + list)
+	if err != nil {
+		return nil, err
+	}
+	if len(axis.Values) > MaxSizes {
+		return nil, diag.Newf("%d sizes are above the limit of %d", len(axis.Values), MaxSizes)
+	}
+	for _, value := range axis.Values {
+		size, err := units.ParseBytes(value)
+		if err != nil {
+			return nil, err
+		}
+		sizes = append(sizes, size)
+	}
+	stable.Sort(sizes)
+	return slices.Compact(sizes), nil
+}

@@ -1,0 +1,117 @@
+// Package schedule is the language in which collective algorithms are written.
+//
+// An algorithm is a function of a Call. It adds phases, each a rule that says what member r of a
+// team does in step i, and it may hand a narrower Call (fewer ranks, a part of the buffer) to
+// another algorithm. Nothing is stored per step, and nothing here knows of time.
+package schedule
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// Collective names an operation.
+type Collective string
+
+// The collectives.
+const (
+	Allreduce     Collective = "allreduce"
+	Bcast         Collective = "bcast"
+	Reduce        Collective = "reduce"
+	Allgather     Collective = "allgather"
+	Alltoall      Collective = "alltoall"
+	ReduceScatter Collective = "reduce_scatter"
+	Gather        Collective = "gather"
+	Scatter       Collective = "scatter"
+	Barrier       Collective = "barrier"
+	PingPong      Collective = "pingpong"
+)
+
+// Rooted reports whether the collective reads a root.
+func (k Collective) Rooted() bool {
+	return k == Bcast || k == Reduce || k == Gather || k == Scatter || k == PingPong
+}
+
+// Reduces reports whether the collective combines elements.
+func (k Collective) Reduces() bool { return k == Allreduce || k == Reduce || k == ReduceScatter }
+
+// Blocks returns how many pieces of the requested size make up the data of n ranks. Block r
+// belongs to rank r; in an alltoall, block r·n + d goes from rank r to rank d.
+func (k Collective) Blocks(n int) int {
+	switch k {
+	case Allgather, ReduceScatter, Gather, Scatter:
+		return n
+	case Alltoall:
+		return n * n
+	default:
+		return 1
+	}
+}
+
+// Layout is all that a schedule sees of the machine.
+type Layout struct {
+	Ranks  int
+	NodeOf []topology.Node // by rank; nil puts each rank on a node of its own
+	Shape  []int           // of a torus whose points the ranks fill in order, else nil
+}
+
+// Problem is what a schedule has to achieve.
+type Problem struct {
+	Collective Collective
+	Size       units.Bytes // the vector, or one rank's block
+	Element    units.Bytes
+	Root       int
+	Layout
+}
+
+// Schedule is an algorithm applied to a problem. It is not changed once built, so runs may share it.
+type Schedule struct {
+	Problem
+	Used   Used
+	Chosen string   // the algorithm that a selector or fallback ran in place of the one named
+	Notes  []string // what was chosen, and why
+
+	knobs  Settings
+	phases []phase
+}
+
+// Build applies an algorithm to a problem.
+func Build(p Problem, knobs Settings, algorithm func(Call)) *Schedule {
+	s := &Schedule{Problem: p, knobs: knobs}
+	algorithm(s.call())
+	return s
+}
+
+// Call returns the whole problem as a call, for checking preconditions.
+func (p Problem) Call() Call { return (&Schedule{Problem: p}).call() }
+
+func (s *Schedule) call() Call {
+	c := Call{N: s.Ranks, Root: s.Root, Element: s.Element, Size: s.Size, Knobs: Knobs{s.knobs, &s.Used}, schedule: s}
+	c.team = team{size: s.Ranks}
+	c.Bytes = s.Size * units.Bytes(s.Collective.Blocks(s.Ranks))
+	switch s.Collective {
+	case Allgather, ReduceScatter, Gather, Scatter, Alltoall:
+		c.Cut, c.owned = equalCut(c.N, c.Bytes/units.Bytes(c.N)), true
+		return c
+	default:
+		return c.Spread()
+	}
+}
+
+// Note records a decision for the user.
+func (c Call) Note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(c.schedule.Notes, note) {
+		c.schedule.Notes = append(c.schedule.Notes, note)
+	}
+}
+
+// Chose records that the named algorithm does the work of this call.
+func (c Call) Chose(collective Collective, name string) {
+	s := c.schedule
+	if collective == s.Collective && c.N == s.Ranks && len(s.phases) == 0 && c.name == "" {
+		s.Chosen = name
+	}
+}

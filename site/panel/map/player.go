@@ -1,0 +1,134 @@
+package mappanel
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/toruscope/toruscope/engine/observe/timeline"
+	"github.com/toruscope/toruscope/site/app"
+	"github.com/toruscope/toruscope/site/figure"
+	"github.com/toruscope/toruscope/site/figure/netmap"
+	"github.com/toruscope/toruscope/site/figure/view"
+	"github.com/toruscope/toruscope/site/job"
+	"github.com/toruscope/toruscope/site/widget"
+)
+
+// Player records the run on show as a film, when one is asked for, and moves through its frames.
+type Player struct {
+	app    *app.App
+	wanted bool
+	asked  view.Seen[filmRequest]
+	reel   job.Slot[*job.Reel]
+	frame  int
+	stop   func() // nil unless it is playing
+}
+
+type filmRequest struct {
+	run    *app.Run
+	period int
+	queues bool
+}
+
+func (c *Player) update(a *app.App) {
+	c.app, c.wanted = a, period.Index(a) > 0
+	cut := timeline.Cut(max(0, period.Index(a)-1))
+	queues := cut == timeline.ByTime && netmap.Metrics[Metric.Index(a)] == netmap.Queueing
+	if c.asked.Changed(filmRequest{a.Run, period.Index(a), queues}) {
+		c.pause()
+		if view.Forget(&c.reel); c.wanted {
+			view.Ask(a, job.Film, &c.reel, job.Shoot{Cut: cut, Queues: queues})
+		}
+	}
+	if film := c.film(); film == nil {
+		c.frame = 0
+	} else if c.stop == nil {
+		kept, _ := strconv.Atoi(a.View(frameKey)) // none means the first
+		c.frame = figure.Clamp(kept-1, 0, len(film.Frames)-1)
+	}
+}
+
+// retry asks again for a film whose recording was cancelled.
+func (c *Player) retry() { c.asked = view.Seen[filmRequest]{} }
+
+// film returns nil unless there are frames to show.
+func (c *Player) film() *job.Reel {
+	if reel := c.reel.Value; reel != nil && len(reel.Frames) > 0 {
+		return reel
+	}
+	return nil
+}
+
+func (c *Player) verb() string {
+	if c.stop != nil {
+		return "Pause"
+	}
+	return "Play"
+}
+
+func (c *Player) toggle() {
+	if c.stop != nil {
+		c.pause()
+		return
+	}
+	if c.frame == len(c.film().Frames)-1 {
+		c.frame = 0
+	}
+	c.playOn()
+}
+
+// playOn shows the frame for a while and then goes to the next. A film lasts about eight seconds.
+func (c *Player) playOn() {
+	frames := len(c.film().Frames)
+	c.stop = c.app.After(min(time.Second, max(40*time.Millisecond, 8*time.Second/time.Duration(frames))), func() {
+		c.stop = func() {}
+		if c.frame = min(c.frame+1, frames-1); c.frame < frames-1 {
+			c.playOn()
+		} else {
+			c.pause()
+		}
+	})
+}
+
+// pause also puts the frame in the link, which is not worth doing for each frame that plays.
+func (c *Player) pause() {
+	if c.stop != nil {
+		c.stop()
+		c.stop = nil
+		c.app.SetView(frameKey, strconv.Itoa(c.frame+1))
+	}
+}
+
+func (c *Player) scrub(value string) {
+	c.pause()
+	c.app.SetView(frameKey, value)
+}
+
+func interval(f timeline.Frame) string {
+	return figure.Seconds.Format(f.From.Seconds()) + " to " + figure.Seconds.Format(f.To.Seconds())
+}
+
+func frameName(f timeline.Frame) string {
+	if f.Name == "" {
+		return interval(f)
+	}
+	return f.Name
+}
+
+func (c *Player) position() string {
+	film := c.film()
+	f := film.Frames[c.frame]
+	text := fmt.Sprintf("%d of %d: %s", c.frame+1, len(film.Frames), frameName(f))
+	if f.Name != "" {
+		text += ", " + interval(f)
+	}
+	text += ". " + widget.Counted(f.Messages, "message")
+	switch f.InNode {
+	case 0:
+	case f.Messages:
+		text += ", none leaving its node"
+	default:
+		text += ", " + widget.Count(f.InNode) + " of them inside nodes"
+	}
+	return text + ". " + view.Notes(film.Notes)
+}

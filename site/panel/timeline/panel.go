@@ -1,0 +1,159 @@
+package timeline
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/toruscope/toruscope/engine/observe/export"
+	"github.com/toruscope/toruscope/engine/observe/timeline"
+	"github.com/toruscope/toruscope/engine/workload/program"
+	"github.com/toruscope/toruscope/site/app"
+	"github.com/toruscope/toruscope/site/figure"
+	"github.com/toruscope/toruscope/site/figure/gantt"
+	"github.com/toruscope/toruscope/site/figure/view"
+	"github.com/toruscope/toruscope/site/job"
+)
+
+const pickKey = "timeline.pick"
+
+var (
+	formats = []export.Format{export.Paje, export.Perfetto, export.RanksCSV}
+	lines   = view.Setting{Key: "timeline.lines", Label: "Lines", Options: []view.Option{
+		{Value: "all", Text: "All"}, {Value: "messages", Text: "Messages"}, {Value: "path", Text: "Critical path"}, {Value: "none", Text: "None"},
+	}}
+)
+
+// Open shows the tab with a rank selected.
+func Open(a *app.App, rank int) {
+	view.Select(a, pickKey, figure.Target{Kind: figure.Rank, Index: rank})
+	a.ShowTab("timeline")
+}
+
+// Panel is the Timeline tab.
+type Panel struct {
+	App *app.App
+
+	run     view.Seen[*app.Run]
+	window  timeline.Window // of the record; zero for the whole run
+	current bool            // the record is the one last asked for
+	record  job.Slot[*timeline.Timeline]
+
+	drawn  view.Seen[gantt.Chart]
+	chart  *gantt.Chart
+	camera figure.Camera
+
+	selected figure.Target
+	listed   view.Seen[mailboxRequest]
+	mailbox  job.Slot[*timeline.List[timeline.Message]]
+}
+
+type mailboxRequest struct {
+	run  *app.Run
+	rank figure.Target
+}
+
+// Compute runs before each build.
+func (c *Panel) Compute() {
+	a := c.App
+	if a.Run == nil {
+		return
+	}
+	if c.run.Changed(a.Run) {
+		c.widen()
+	}
+	if c.selected = view.Selected(a, pickKey); c.listed.Changed(mailboxRequest{a.Run, c.selected}) {
+		if view.Forget(&c.mailbox); c.selected.Kind == figure.Rank {
+			view.Ask(a, job.Mailbox, &c.mailbox, program.Rank(c.selected.Index))
+		}
+	}
+	shown := lines.Options[lines.Index(a)].Value
+	chart := gantt.Chart{
+		Timeline: c.record.Value, Selected: c.selected,
+		ShowMessages: shown == "all" || shown == "messages", ShowPath: shown == "all" || shown == "path",
+	}
+	if c.cancelled() {
+		chart.Timeline = nil
+	}
+	if c.drawn.Changed(chart) {
+		if c.chart = nil; chart.Timeline != nil {
+			c.chart = &chart
+		}
+	}
+}
+
+// ask records a window. The last timeline stays up until then, so that the page does not jump with each edit.
+func (c *Panel) ask(w timeline.Window) {
+	last := c.record.Value
+	c.record.Done = func() { c.window, c.camera, c.current = w, figure.Camera{}, true }
+	view.Ask(c.App, job.Timeline, &c.record, w)
+	c.record.Value, c.current = last, false
+}
+
+// cancelled reports whether the recording was stopped, which leaves nothing true to show.
+func (c *Panel) cancelled() bool { return c.App.Run != nil && !c.current && !c.record.Running() }
+
+func (c *Panel) widen() { c.ask(timeline.Window{}) }
+
+// refine records just what is in view, which spends the recorder's whole memory on it.
+func (c *Panel) refine() { c.ask(c.chart.InView(c.camera)) }
+
+func (c *Panel) canRefine() bool {
+	return c.current && c.chart != nil && len(c.chart.Notes) > 0 && c.camera != figure.Camera{}
+}
+
+func (c *Panel) partial() bool { return c.window != timeline.Window{} }
+
+func (c *Panel) remark() string {
+	text := ""
+	if w := c.window; c.partial() {
+		text = fmt.Sprintf("Ranks %d to %d, from %v to %v. ", w.First, w.End-1, w.From, w.To)
+	}
+	if c.chart == nil || len(c.chart.Notes) == 0 {
+		return text
+	}
+	return text + "Too much happened to keep it all. " + view.Notes(c.chart.Notes) + " For more detail, zoom in and record that view."
+}
+
+func (c *Panel) pick(t figure.Target) { view.Select(c.App, pickKey, t) }
+
+func (c *Panel) click(t figure.Target) {
+	c.pick(t)
+	c.App.Host.Window.Reveal("timeline-selection")
+}
+
+func (c *Panel) rankText() string {
+	if c.selected.Kind != figure.Rank {
+		return ""
+	}
+	return strconv.Itoa(c.selected.Index)
+}
+
+func (c *Panel) typeRank(text string) {
+	var t figure.Target
+	if r, err := strconv.Atoi(text); err == nil {
+		t = figure.Target{Kind: figure.Rank, Index: figure.Clamp(r, 0, len(c.App.Run.Result.NodeOf)-1)}
+	}
+	c.pick(t)
+}
+
+func (c *Panel) heading() string {
+	r := c.App.Run.Result
+	node := r.NodeOf[c.selected.Index]
+	return fmt.Sprintf("Rank %d, on %s at %s", c.selected.Index, r.Machine.NodeName(node), r.Machine.SwitchName(r.Machine.Hosts[node].Switch))
+}
+
+func (c *Panel) caption() string { return view.Caption(c.mailbox.Value, "message") }
+
+var messageColumns = []string{"Direction", "Peer", "Size", "Network", "Posted", "Received"}
+
+func (c *Panel) message(i int) []string {
+	m := c.mailbox.Value.Items[i]
+	direction, peer, received := "send", m.Dst, m.Received.String()
+	if int(m.Src) != c.selected.Index {
+		direction, peer = "receive", m.Src
+	}
+	if m.Unreceived {
+		received = "never"
+	}
+	return []string{direction, strconv.Itoa(int(peer)), m.Bytes.String(), gantt.NetworkName(m.Network), m.Posted.String(), received}
+}
