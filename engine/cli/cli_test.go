@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/toruscope/toruscope/engine/cli"
+	"github.com/toruscope/toruscope/engine/support/version"
 )
 
 // outcome is what a command left behind.
@@ -64,7 +65,7 @@ func decode[T any](t *testing.T, text string) T {
 }
 
 func TestVersion(t *testing.T) {
-	if got := run(t, "--version"); got != "toruscope 0.1.0\n" {
+	if got := run(t, "--version"); got != "toruscope "+version.Number+"\n" {
 		t.Errorf("got %q", got)
 	}
 }
