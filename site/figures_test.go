@@ -162,6 +162,16 @@ func TestMapPlaysARunByPhaseAndByTime(t *testing.T) {
 	p.WaitText(".scrubber output", "of 100")
 }
 
+func TestLinksMenuNamesItsFilterAfterAChangeOfShape(t *testing.T) {
+	p := openConfig(t, "topology.geometry = 4x4\n")
+	p.Press("More…")
+	p.Show("map.links", "from-nodes")
+	p.SetConfig("topology.geometry = 4x4x5\n") // two more options now come before it
+	if got := p.Eval(`document.getElementById("map.links").value`).Str(); got != "from-nodes" {
+		t.Errorf("the menu shows %q", got)
+	}
+}
+
 func TestNodeLeadsToItsRankInTheTimeline(t *testing.T) {
 	p := open(t, "#preset=torus-allreduce&topology.geometry=4x4&workload.algorithm=smp_rsag_lr&workload.ppn=4&view.map.pick=switch-5")
 	p.WaitText("#map-detail", "4 ranks")
@@ -185,7 +195,7 @@ func TestTimeline(t *testing.T) {
 	p.Press("Table")
 
 	p.SetConfig("topology.geometry = 16x16x2\nswitch.name = logp\nworkload.algorithm = ring\n")
-	p.WaitText("#timeline .note", "Too much happened")
+	p.WaitText("#timeline .note", "leaves out some detail")
 	p.Press("All")
 	p.Shot("timeline-large")
 	for range 3 {
@@ -193,7 +203,7 @@ func TestTimeline(t *testing.T) {
 	}
 	p.Press("Record this view")
 	p.WaitText("#timeline .note", "Ranks ")
-	if p.Picture("timeline"); strings.Contains(p.Text("#timeline .note"), "merged") {
+	if p.Picture("timeline"); strings.Contains(p.Text("#timeline .note"), "leaves out") {
 		t.Errorf("a small window is still aggregated: %s", p.Text("#timeline .note"))
 	}
 }

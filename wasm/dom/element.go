@@ -100,11 +100,16 @@ func patchAttributes(element jsx.Value, old, v *vugu.VGNode) {
 }
 
 // patchProperties writes only what the component changed, so that it does not undo what the user is typing.
+// A select is checked every time: it holds on to the position of its choice, which new options give another meaning.
 func patchProperties(element jsx.Value, old, v *vugu.VGNode) {
 	for _, p := range v.Prop {
 		same := func(q vugu.VGProperty) bool { return q.Key == p.Key && bytes.Equal(q.JSONVal, p.JSONVal) }
-		if !slices.ContainsFunc(old.Prop, same) {
-			element.Set(p.Key, jsx.Global().Get("JSON").Call("parse", string(p.JSONVal)))
+		changed := !slices.ContainsFunc(old.Prop, same)
+		if !changed && v.Data != "select" {
+			continue
+		}
+		if value := jsx.Global().Get("JSON").Call("parse", string(p.JSONVal)); changed || !value.Equal(element.Get(p.Key)) {
+			element.Set(p.Key, value)
 		}
 	}
 }

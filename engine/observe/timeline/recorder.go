@@ -40,9 +40,7 @@ func NewRecorder(ranks int, w Window, b Bounds) *Recorder {
 	stride |= 1 // an even stride could see nothing but the leaders of nodes
 	rows := whole.CeilDiv(w.Ranks(), stride)
 	r.timeline, r.phases.current = Timeline{Window: w, Stride: stride, Rows: make([][]Span, rows)}, make([]Phase, ranks)
-	r.Wanted = func(m *sim.Message) bool {
-		return r.sampled(m.Number) && m.Posted <= w.To && (w.holds(m.Src) || w.holds(m.Dst))
-	}
+	r.Wanted = func(m *sim.Message) bool { return r.sampled(m.Number) && w.mayHold(m) }
 	r.Deliver = r.keep
 	return r
 }
@@ -70,6 +68,22 @@ func (r *Recorder) Busy(rank program.Rank, from, to units.Time, _ network.Cause)
 func (r *Recorder) Woke(rank program.Rank, idleFrom units.Time, by *sim.Transfer) {
 	r.add(rank, idleFrom, by.End, 0)
 	r.path.woke(rank, by)
+}
+
+// Posted implements sim.Observer.
+func (r *Recorder) Posted(m *sim.Message) {
+	r.Mail.Posted(m)
+	if r.timeline.mayHold(m) {
+		r.timeline.AllMessages++
+	}
+}
+
+// Received implements sim.Observer.
+func (r *Recorder) Received(m *sim.Message, at units.Time) {
+	r.Mail.Received(m, at)
+	if r.timeline.mayHold(m) && at < r.timeline.From {
+		r.timeline.AllMessages--
+	}
 }
 
 // Departed implements sim.Observer.
@@ -159,7 +173,7 @@ func (r *Recorder) keep(m Message) {
 func (r *Recorder) Timeline() *Timeline {
 	r.Flush()
 	t := r.timeline
-	t.Phases = r.phases.renumber(t.Rows)
+	t.Phases, t.OneIn = r.phases.renumber(t.Rows), r.oneIn
 	stable.SortFunc(t.Messages, byPosting)
 	t.HasLogP = slices.ContainsFunc(t.Messages, func(m Message) bool { return m.Network.Name() == network.LogP })
 	var thinned bool

@@ -7,6 +7,7 @@
 package timeline
 
 import (
+	"github.com/toruscope/toruscope/engine/sim"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
@@ -21,6 +22,11 @@ type Window struct {
 func (w Window) Ranks() int { return int(w.End - w.First) }
 
 func (w Window) holds(r program.Rank) bool { return r >= w.First && r < w.End }
+
+// mayHold reports whether an MPI message lies in the window, unless it is received before that begins.
+func (w Window) mayHold(m *sim.Message) bool {
+	return !m.Launch && m.Posted <= w.To && (w.holds(m.Src) || w.holds(m.Dst))
+}
 
 // Span is a stretch of one rank's time. Unless it was merged from several, it is all busy or all waiting.
 type Span struct {
@@ -37,10 +43,14 @@ type Timeline struct {
 	Rows     [][]Span
 	Stride   int
 	Messages []Message // in order of posting
-	HasLogP  bool      // some of them took LogP
-	Path     []Hop     // the critical path of the whole run, in order
-	Last     program.Rank
-	Finish   units.Time // of Last, where the path ends
+	// Messages holds one in OneIn of the window's AllMessages.
+	OneIn       uint64
+	AllMessages int64
+
+	HasLogP bool  // some of them took LogP
+	Path    []Hop // the critical path of the whole run, in order
+	Last    program.Rank
+	Finish  units.Time // of Last, where the path ends
 	// Notes say what was aggregated or left out to keep within bounds.
 	Notes []string
 }

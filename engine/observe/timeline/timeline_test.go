@@ -150,6 +150,9 @@ func TestTimelineAggregatesPastItsBounds(t *testing.T) {
 	if spans > bounds.Spans || len(rough.Messages) > bounds.Messages || len(rough.Messages) < bounds.Messages/4 || len(rough.Path) >= len(exact.Path) {
 		t.Errorf("kept %d spans, %d messages and %d hops", spans, len(rough.Messages), len(rough.Path))
 	}
+	if rough.AllMessages != s.result.Summary.Messages {
+		t.Errorf("the sample is said to be of %d messages, in a run of %d", rough.AllMessages, s.result.Summary.Messages)
+	}
 	for _, hop := range rough.Path {
 		if !slices.Contains(exact.Path, hop) {
 			t.Errorf("%+v is not on the critical path", hop)
@@ -171,7 +174,8 @@ func TestWindowKeepsOnlyItsPart(t *testing.T) {
 	want := slices.DeleteFunc(s.record(t, timeline.DefaultBounds()).Messages, func(m timeline.Message) bool {
 		return m.Received < w.From || m.Posted > w.To || m.Dst < 5 || m.Src >= 8
 	})
-	if row := part.Rows[2]; len(part.Rows) != 3 || row[0].From != w.From || row[len(row)-1].To != w.To || len(want) == 0 || !slices.Equal(part.Messages, want) {
+	if row := part.Rows[2]; len(part.Rows) != 3 || row[0].From != w.From || row[len(row)-1].To != w.To || len(want) == 0 ||
+		!slices.Equal(part.Messages, want) || part.AllMessages != int64(len(want)) {
 		t.Errorf("got %d rows and %d messages, want 3 and %d", len(part.Rows), len(part.Messages), len(want))
 	}
 }

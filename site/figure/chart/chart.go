@@ -3,7 +3,9 @@ package chart
 
 import (
 	"math"
+	"slices"
 
+	"github.com/toruscope/toruscope/engine/support/words"
 	"github.com/toruscope/toruscope/site/figure"
 )
 
@@ -13,6 +15,8 @@ type Chart struct {
 	X, Y   figure.Axis
 	Series []Series
 	Low    bool // half the usual height, for a chart beside another figure
+
+	Caveats figure.Caveats
 }
 
 // Style says how a series is drawn.
@@ -52,7 +56,27 @@ func (c *Chart) Height(width float64) float64 {
 	if c.Low {
 		height = 170
 	}
-	return math.Round(height + c.legend(figure.Light).Height(width-2*margin))
+	return math.Round(height + c.footHeight(width))
+}
+
+func (c *Chart) footHeight(width float64) float64 {
+	return c.legend(figure.Light).Height(width-2*margin) + c.caveats().Height(width-2*margin)
+}
+
+// caveats adds to the caller's own that some points have no place on the axes.
+func (c *Chart) caveats() figure.Caveats {
+	hidden := 0
+	for _, s := range c.Series {
+		for _, q := range s.Points {
+			if !c.shows(q) {
+				hidden++
+			}
+		}
+	}
+	if hidden == 0 {
+		return c.Caveats
+	}
+	return append(slices.Clip(c.Caveats), "Left out: "+words.Count(hidden, "point")+" that the axes cannot show, such as 0 on a log scale.")
 }
 
 const margin = 10
@@ -88,7 +112,7 @@ func (c *Chart) fit(f figure.Frame) (p plot, ok bool) {
 	if !c.Y.Log && ys.low >= 0 && c.Y.Max == 0 {
 		p.y.Min = 0
 	}
-	height := f.Height - margin - figure.AxisHeight - 4 - c.legend(f.Theme).Height(f.Width-2*margin)
+	height := f.Height - margin - figure.AxisHeight - 4 - c.footHeight(f.Width)
 	left := p.y.WidthBeside(height)
 	p.area = figure.Rect{X: left, Y: margin, W: f.Width - left - 2*margin, H: height}
 	return p, xs.low <= xs.high
@@ -124,7 +148,14 @@ func (c *Chart) Draw(s figure.Surface, f figure.Frame) {
 	}
 	s.Unclip()
 	c.drawNotes(s, p, f.Theme)
-	c.legend(f.Theme).Draw(s, figure.Pt(margin, p.area.Bottom()+figure.AxisHeight+2), f.Width-2*margin, f.Theme)
+	drawFoot(s, p.area, f, c.legend(f.Theme), c.caveats())
+}
+
+// drawFoot sets a legend and caveats under the bottom axis of an area.
+func drawFoot(s figure.Surface, area figure.Rect, f figure.Frame, legend figure.Legend, caveats figure.Caveats) {
+	corner, width := figure.Pt(margin, area.Bottom()+figure.AxisHeight+2), f.Width-2*margin
+	legend.Draw(s, corner, width, f.Theme)
+	caveats.Draw(s, corner.Add(figure.Pt(0, legend.Height(width))), width, f.Theme)
 }
 
 func (style Style) draw(s figure.Surface, points []figure.Point, color figure.Color, floor float64) {

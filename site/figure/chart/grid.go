@@ -13,6 +13,7 @@ type Grid struct {
 	Columns, Rows  []string // the first row is at the top
 	Categories     []string // category i has the theme's hue i
 	Cells          []Cell   // places without a cell stay blank
+	Caveats        figure.Caveats
 }
 
 // Cell is one place of a Grid.
@@ -29,7 +30,11 @@ func (g *Grid) Title() string { return g.Name }
 // Height implements figure.Figure.
 func (g *Grid) Height(width float64) float64 {
 	rows := figure.Clamp(26*float64(len(g.Rows)), 52, 520)
-	return rows + margin + figure.AxisHeight + 4 + g.legend(figure.Light).Height(width-2*margin)
+	return rows + margin + figure.AxisHeight + 4 + g.footHeight(width)
+}
+
+func (g *Grid) footHeight(width float64) float64 {
+	return g.legend(figure.Light).Height(width-2*margin) + g.Caveats.Height(width-2*margin)
 }
 
 const faint = 0.4
@@ -53,7 +58,7 @@ func (g *Grid) legend(theme *figure.Theme) figure.Legend {
 
 func (g *Grid) area(f figure.Frame) figure.Rect {
 	left := 32 + min(f.Theme.Label().Widest(g.Rows), f.Width/3)
-	height := f.Height - margin - figure.AxisHeight - 4 - g.legend(f.Theme).Height(f.Width-2*margin)
+	height := f.Height - margin - figure.AxisHeight - 4 - g.footHeight(f.Width)
 	return figure.Rect{X: left, Y: margin, W: f.Width - left - 2*margin, H: height}
 }
 
@@ -72,7 +77,7 @@ func (g *Grid) Draw(s figure.Surface, f figure.Frame) {
 	figure.FillRect(s, area, f.Theme.Panel)
 	g.drawCells(s, area, f.Theme)
 	g.drawLabels(s, area, f)
-	g.legend(f.Theme).Draw(s, figure.Pt(margin, area.Bottom()+figure.AxisHeight+2), f.Width-2*margin, f.Theme)
+	drawFoot(s, area, f, g.legend(f.Theme), g.Caveats)
 }
 
 func (g *Grid) drawCells(s figure.Surface, area figure.Rect, theme *figure.Theme) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/toruscope/toruscope/engine/observe/timeline"
 	"github.com/toruscope/toruscope/engine/units"
@@ -33,7 +34,15 @@ func (c *Chart) Height(width float64) float64 {
 }
 
 func (c *Chart) footHeight(width float64) float64 {
-	return figure.AxisHeight + c.legend(figure.Light).Height(width-2*margin) + figure.LineHeight + 6
+	return figure.AxisHeight + c.legend(figure.Light).Height(width-2*margin) + c.caveats().Height(width-2*margin) + figure.LineHeight + 6
+}
+
+// caveats are those of the record. What the present view leaves out has a line of its own below them.
+func (c *Chart) caveats() figure.Caveats {
+	if len(c.Notes) == 0 {
+		return nil
+	}
+	return figure.Caveats{"Too much happened to keep it all: " + strings.Join(c.Notes, "; ") + "."}
 }
 
 const namedPhases = 12
@@ -135,14 +144,17 @@ func (c *Chart) Draw(s figure.Surface, f figure.Frame) {
 	corner, width := figure.Pt(margin, p.area.Bottom()+figure.AxisHeight+2), f.Width-2*margin
 	legend := c.legend(f.Theme)
 	legend.Draw(s, corner, width, f.Theme)
+	corner.Y += legend.Height(width)
+	c.caveats().Draw(s, corner, width, f.Theme)
+	corner.Y += c.caveats().Height(width)
 	var thinning figure.Legend
 	if perPixel := 1 / p.pitch; perPixel >= 1.5 {
 		thinning = append(thinning, figure.Key{Text: fmt.Sprintf("%.0f ranks to a pixel.", perPixel)})
 	}
-	if len(shown) < inView {
-		thinning = append(thinning, figure.Key{Text: fmt.Sprintf("%d of %d messages drawn.", len(shown), inView)})
+	if text := c.sampleText(len(shown), inView); text != "" {
+		thinning = append(thinning, figure.Key{Text: text})
 	}
-	thinning.Draw(s, corner.Add(figure.Pt(0, legend.Height(width))), width, f.Theme)
+	thinning.Draw(s, corner, width, f.Theme)
 }
 
 func (p *plot) drawRanks(s figure.Surface, f figure.Frame) {

@@ -74,6 +74,19 @@ func TestZoomingInSinglesOutARank(t *testing.T) {
 	}
 }
 
+// A saved figure has no page around it to say that it is a sample.
+func TestASampleIsCountedAgainstTheWholeRun(t *testing.T) {
+	c := exchange(40)
+	c.OneIn, c.AllMessages, c.Notes = 4, 1931, []string{"one message in 4 is kept"}
+	figuretest.Check(t, "gantt-sample", c)
+	sheet := figuretest.Draw(c, figure.NewFrame(c, 860, figure.Light))
+	for _, want := range []string{"480 of 1931 messages drawn.", "Too much happened to keep it all: one message in 4 is kept."} {
+		if !sheet.Says(want) {
+			t.Errorf("the figure does not say %q", want)
+		}
+	}
+}
+
 func TestTableSumsEachRank(t *testing.T) {
 	if got, want := exchange(8).Table().Row(5).Cells, []string{"5", "12 µs", "36 µs", "48 µs", "24 µs", "24 µs"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

@@ -1,6 +1,7 @@
 package gantt
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -36,6 +37,20 @@ func (p *plot) messagesToDraw() (shown []*timeline.Message, inView int) {
 		}
 	}
 	return shown, inView
+}
+
+// sampleText says how many of the run's messages in view are drawn, or is empty if all are.
+// kept is how many of them the record holds, which may itself be a sample.
+func (c *Chart) sampleText(drawn, kept int) string {
+	switch {
+	case !c.ShowMessages || c.OneIn <= 1 && drawn == kept:
+		return ""
+	case c.OneIn <= 1:
+		return fmt.Sprintf("%d of %d messages drawn.", drawn, kept)
+	case kept == len(c.Messages):
+		return fmt.Sprintf("%d of %d messages drawn.", drawn, c.AllMessages)
+	}
+	return fmt.Sprintf("%d of about %d messages drawn.", drawn, kept*int(c.OneIn))
 }
 
 func (p *plot) line(m *timeline.Message) (from, to figure.Point) {

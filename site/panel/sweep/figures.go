@@ -13,6 +13,7 @@ import (
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/site/figure"
 	"github.com/toruscope/toruscope/site/figure/chart"
+	"github.com/toruscope/toruscope/site/widget"
 )
 
 // reading sorts a table's rows into the curves of the chart, which are also the colours of the map.
@@ -53,6 +54,17 @@ func read(t *sweep.Table) reading {
 	return r
 }
 
+// caveats says which of the sweep's runs no figure of it can show.
+func (r reading) caveats() (caveats figure.Caveats) {
+	if len(r.Rows) < r.Points {
+		caveats = append(caveats, "Only "+widget.Count(len(r.Rows))+" of "+widget.Counted(r.Points, "run")+" have been made.")
+	}
+	if failed := len(r.Rows) - len(r.timed); failed > 0 {
+		caveats = append(caveats, widget.Counted(failed, "run")+" gave no time.")
+	}
+	return caveats
+}
+
 func (r reading) value(row sweep.Row, key string) string {
 	if i := slices.Index(r.Keys, key); i >= 0 {
 		return row.Values[i]
@@ -91,8 +103,7 @@ const mostCurves = 10
 // timeChart has a curve for each algorithm, at its best radix for each size.
 type timeChart struct {
 	*chart.Chart
-	points  [][]sweep.Point // as Series
-	leftOut int             // curves
+	points [][]sweep.Point // as Series
 }
 
 // newTimeChart returns nil if no value along the bottom is a number.
@@ -118,7 +129,13 @@ func newTimeChart(t *sweep.Table) *timeChart {
 		return nil
 	}
 	c := &timeChart{Chart: &chart.Chart{Name: "Time by " + axis.Label, X: axis, Y: figure.Axis{Label: "time", Unit: figure.Seconds, Log: true}}}
-	c.leftOut = len(r.names) - len(best)
+	c.Caveats = r.caveats()
+	if leftOut := len(r.names) - len(best); leftOut > 0 {
+		c.Caveats = append(c.Caveats, "Left out: "+widget.Counted(leftOut, "slower curve")+".")
+	}
+	if r.x != sweep.RadixKey && slices.Contains(t.Keys, sweep.RadixKey) {
+		c.Caveats = append(c.Caveats, "Each point is at its fastest radix.")
+	}
 	for curve, rows := range best {
 		c.add(r, curve, rows)
 	}
@@ -149,7 +166,7 @@ func newWinnerMap(t *sweep.Table) *winnerMap {
 		return nil
 	}
 	label := strings.TrimPrefix(r.x, "workload.")
-	m := &winnerMap{Grid: &chart.Grid{Name: "The fastest by " + label, XLabel: label, Rows: []string{"best"}, Categories: r.names}}
+	m := &winnerMap{Grid: &chart.Grid{Name: "The fastest by " + label, XLabel: label, Rows: []string{"best"}, Categories: r.names, Caveats: r.caveats()}}
 	if hasRadices {
 		m.Name, m.YLabel = m.Name+" and radix", "radix"
 	}

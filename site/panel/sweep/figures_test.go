@@ -34,6 +34,10 @@ func TestFiguresShowTheFastest(t *testing.T) {
 	if best != "1 KiB knomial 2 false\n2 KiB ring 5 true\n" || fmt.Sprint(winners.Rows) != "[best 2 4 none]" {
 		t.Errorf("the rows are %v, and the best\n%s", winners.Rows, best)
 	}
+	table.Points = 8
+	if got := fmt.Sprint(newTimeChart(table).Caveats); got != "[Only 6 of 8 runs have been made. Each point is at its fastest radix.]" {
+		t.Errorf("the chart of a stopped sweep says %s", got)
+	}
 	figuretest.Check(t, "sweep-times", times.Chart)
 	figuretest.Check(t, "sweep-winners", winners.Grid)
 }

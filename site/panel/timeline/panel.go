@@ -111,7 +111,7 @@ func (c *Panel) remark() string {
 	if c.chart == nil || len(c.chart.Notes) == 0 {
 		return text
 	}
-	return text + "Too much happened to keep it all. " + view.Notes(c.chart.Notes) + " For more detail, zoom in and record that view."
+	return text + "This record leaves out some detail. For more, zoom in and record that view."
 }
 
 func (c *Panel) pick(t figure.Target) { view.Select(c.App, pickKey, t) }
