@@ -48,6 +48,9 @@ func summaryRows(cfg *config.Config, s *result.Summary) [][]string {
 		{"Machine", fmt.Sprintf("%s, %s model", s.Machine, cfg.Switch.Model)},
 		{"Messages", fmt.Sprintf("%d, carrying %v", s.Messages, s.Bytes)},
 	}
+	if s.Calibration.Basis != "" {
+		rows = slices.Insert(rows, 3, []string{"Values", s.Calibration.String()})
+	}
 	for _, name := range slices.Sorted(maps.Keys(s.Networks)) {
 		if traffic := s.Networks[name]; traffic.Messages > 0 {
 			rows = append(rows, []string{"  over " + string(name), fmt.Sprintf("%s, %v", words.Count(int(traffic.Messages), "wire message"), traffic.Bytes)})

@@ -12,7 +12,8 @@ type Config struct {
 	Workload Workload
 	Apps     []App // node.app1, node.app2, ...; there is always a first
 
-	Calibration string // what the values were fitted on; empty if they are nominal
+	Calibration Calibration
+	fitted      []fittedValue
 
 	Warnings []*diag.Diagnostic
 

@@ -30,5 +30,6 @@ func (c *Config) check() []*diag.Diagnostic {
 		c.checkSwitch(),
 		c.checkNIC(),
 		c.checkFlow(),
+		c.checkCalibration(),
 	)
 }

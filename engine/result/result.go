@@ -29,6 +29,9 @@ type Summary struct {
 	Substitute bool  `json:"substitute,omitempty"`
 	Jobs       []Job `json:"jobs,omitempty"` // when several share the machine
 
+	// Calibration is absent if the machine is nominal.
+	Calibration config.Calibration `json:"calibration,omitzero"`
+
 	Networks map[network.Name]network.Traffic `json:"networks"`
 	Busiest  *Link                            `json:"busiest_link,omitempty"`
 	Warnings []string                         `json:"warnings"`

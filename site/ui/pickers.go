@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toruscope/toruscope/assets/presets"
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/units"
@@ -98,12 +97,23 @@ func (c *Pickers) algorithmName() string {
 	return cmp.Or(c.algorithm.Name, app.Workload(c.app.Config).Algorithm)
 }
 
-// basis says whether a preset's values were fitted on a real machine.
-func basis(p presets.Preset) string {
-	if p.Calibrated {
-		return "Calibrated"
+// badge says whether the config's values were fitted on a real machine.
+type badge struct{ text, details string }
+
+// badge is empty for a config that neither comes from a preset nor claims a calibration.
+func (c *Pickers) badge() badge {
+	preset, calibration := c.app.Preset(), c.app.Config.Calibration
+	switch {
+	case calibration.Holds:
+		return badge{"Calibrated", "On " + calibration.Basis + "."}
+	case calibration.Basis != "":
+		return badge{"No longer calibrated", calibration.Change + "."}
+	case preset.Calibrated:
+		return badge{"Not calibrated", "The config no longer has the key calibration."}
+	case preset.Name != "":
+		return badge{"Nominal", preset.Basis}
 	}
-	return "Nominal"
+	return badge{}
 }
 
 func (c *Pickers) faulty(p picker) bool {

@@ -174,7 +174,7 @@ func (c *Pickers) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				}
 				vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n    "}
 				vgparent.AppendChild(vgn)
-				if p.id == presetID && c.app.Preset().Name != `` {
+				if p.id == presetID && c.badge().text != `` {
 					vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "p", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "hint"}}}
 					vgparent.AppendChild(vgn)
 					{
@@ -189,8 +189,8 @@ func (c *Pickers) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 						vgparent.AppendChild(vgn)
 						vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "span", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "badge"}}}
 						vgparent.AppendChild(vgn)
-						vgn.AddAttrInterface("title", c.app.Preset().Basis)
-						vgn.SetInnerHTML(basis(c.app.Preset()))
+						vgn.AddAttrInterface("title", c.badge().details)
+						vgn.SetInnerHTML(c.badge().text)
 						vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n    "}
 						vgparent.AppendChild(vgn)
 					}

@@ -67,7 +67,7 @@ node.proc.reduce_bandwidth = 11GB/s`
 	near := func(got, want float64) bool { return math.Abs(got/want-1) < 0.01 }
 	if !near(float64(got.Switch.Link.Bandwidth), 7e9) || !near(got.Node.NIC.Injection.Latency.Seconds(), 1.5e-6) ||
 		!near(got.Flow.SendOverhead.Seconds(), 4e-7) || !near(got.Flow.RendezvousLatency.Seconds(), 3e-6) ||
-		!near(float64(got.Node.Proc.ReduceBandwidth), 11e9) || got.Flow.EagerLimit != 8*units.KiB || got.Calibration == "" ||
+		!near(float64(got.Node.Proc.ReduceBandwidth), 11e9) || got.Flow.EagerLimit != 8*units.KiB || !got.Calibration.Holds ||
 		!strings.Contains(text, "# ours\n") || !strings.Contains(text, "# from the brochure") || strings.Contains(text, "loopback") {
 		t.Errorf("fitted:\n%s", text)
 	}

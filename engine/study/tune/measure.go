@@ -93,12 +93,17 @@ func Measure(ctx context.Context, base *engine.Base, p Point) (Measurement, erro
 	return m, nil
 }
 
+// seconds returns how long the call takes. The wait for the job's start is no part of that, nor of the deadline.
 func seconds(ctx context.Context, x *engine.Experiment, deadline units.Time) (float64, error) {
+	start := x.Config.Apps[0].Start
+	if deadline > 0 {
+		deadline += start
+	}
 	result, err := x.Run(ctx, engine.Options{Deadline: deadline})
 	if err != nil {
 		return 0, err
 	}
-	return result.Summary.Seconds, nil
+	return (slices.Max(result.RankTimes) - start).Seconds(), nil
 }
 
 type candidate struct {

@@ -34,7 +34,10 @@ func (p *Plan) Report(measurements []Measurement) *Report {
 		return cmp.Or(cmp.Compare(a.Collective, b.Collective), cmp.Compare(a.Size, b.Size))
 	})
 	r := &Report{Setup: p.Setup, Rows: []Row{}, Notes: []string{}}
-	if p.Calibration == "" {
+	if p.Outdated {
+		r.Notes = append(r.Notes, "This machine is not calibrated: its calibration no longer holds, since a fitted value has been changed or is not read. "+
+			"Restore the value, or calibrate again, before you rely on these choices.")
+	} else if p.Calibration == "" {
 		r.Notes = append(r.Notes, "This machine is not calibrated, so the choices are those of a nominal model. "+
 			"Fit it to your measurements with calibrate before you rely on them.")
 	}

@@ -53,7 +53,9 @@ type Setup struct {
 	Machine     string  `json:"machine"`
 	Ranks       int     `json:"ranks"`
 	Memory      string  `json:"memory"`
-	Calibration string  `json:"calibration"` // empty if the machine is not calibrated
+	Calibration string  `json:"calibration"` // empty if the machine is not calibrated, or is no longer
+	// Outdated says that a calibration no longer holds.
+	Outdated bool `json:"calibration_outdated,omitempty"`
 }
 
 // NewPlan lays out the tuning of base's machine and ranks.
@@ -82,7 +84,11 @@ func NewPlan(base *engine.Base, r Request) (*Plan, error) {
 	if x.Workload.Ranks < 2 {
 		return nil, diag.Newf("there is nothing to tune with one rank").Advise("set workload.ranks")
 	}
-	p := &Plan{Setup: Setup{library, x.Fabric.Machine.Describe(), x.Workload.Ranks, settings.Memory, cfg.Calibration}}
+	p := &Plan{Setup: Setup{Library: library, Machine: x.Fabric.Machine.Describe(), Ranks: x.Workload.Ranks, Memory: settings.Memory}}
+	if cfg.Calibration.Holds {
+		p.Calibration = cfg.Calibration.Basis
+	}
+	p.Outdated = cfg.Calibration.Change != ""
 	for _, size := range slices.Backward(sizes) {
 		for _, name := range collectives {
 			if name != "barrier" {

@@ -1,6 +1,7 @@
 package fabric
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/toruscope/toruscope/assets/presets"
@@ -35,7 +36,7 @@ func (c *Panel) Open(name, text string) bool {
 	source = without(source, append(stale[1:], fabric.RouterKey)...).With(name, text)
 	if key == fabric.FileKey {
 		// The cabling has its own shape and rates, and a preset's story is not about it.
-		source = without(source, "topology.geometry", "switch.link.bandwidth", "node.nic.injection.bandwidth")
+		source = without(source, append(c.nominalRates(), "topology.geometry")...)
 		for _, p := range presets.All() {
 			story, _, _ := strings.Cut(p.Text, "\n\n")
 			source.Text = strings.TrimPrefix(source.Text, story+"\n\n")
@@ -48,6 +49,18 @@ func (c *Panel) Open(name, text string) bool {
 		a.Notify(name + " takes effect once the cabling of its fabric is opened too.")
 	}
 	return true
+}
+
+// nominalRates returns the keys that give way to the rates in a cabling file. A fitted rate was measured, so it stays.
+func (c *Panel) nominalRates() (keys []string) {
+	for _, key := range []string{"switch.link.bandwidth", "node.nic.injection.bandwidth"} {
+		if cfg := c.App.Config; cfg.IsSet(key) && slices.Contains(cfg.FittedKeys(), key) {
+			c.App.Notify("The fitted " + key + " = " + cfg.Text(key) + " stays. Delete its line to use the rates in the cabling.")
+		} else {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 // keyFor returns the key that names a file of this kind, or "".
