@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toruscope/toruscope/engine/cli"
+	"github.com/toruscope/toruscope/engine/cli/output"
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/site/bundle"
 	"github.com/toruscope/toruscope/site/server"
@@ -67,6 +68,8 @@ func buildCommand() *cobra.Command {
 	}
 	dir := cmd.Flags().StringP("output", "o", "dist", "the `DIR` to write to")
 	base := cmd.Flags().String("base", "", "the public `URL` that the page's share links start with")
+	var files output.Files
+	cmd.Flags().BoolVar(&files.Force, "force", false, output.ForceHelp)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if err := checkBase(*base); err != nil {
 			return err
@@ -77,6 +80,9 @@ func buildCommand() *cobra.Command {
 		}
 		site, err := bundle.NewSite(program, *base)
 		if err != nil {
+			return err
+		}
+		if err := site.Claim(*dir, &files); err != nil {
 			return err
 		}
 		if err := site.Write(*dir); err != nil {

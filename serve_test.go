@@ -81,6 +81,21 @@ func TestServeAndBuild(t *testing.T) {
 			t.Errorf("%s lacks the public address", name)
 		}
 	}
+	index := filepath.Join("out", bundle.Index)
+	if code, stderr := execute(ctx, io.Discard, "build", "-o", "out"); code != 0 {
+		t.Errorf("a second build ended with %d and %q", code, stderr)
+	}
+	const own = "<h1>Our project</h1>"
+	if err := os.WriteFile(index, []byte(own), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	code, _ := execute(ctx, io.Discard, "build", "-o", "out")
+	if html, _ := os.ReadFile(index); code != 2 || string(html) != own {
+		t.Errorf("a build over someone's index ended with %d", code)
+	}
+	if code, stderr := execute(ctx, io.Discard, "build", "-o", "out", "--force"); code != 0 {
+		t.Errorf("with --force it ended with %d and %q", code, stderr)
+	}
 	if code, _ := execute(ctx, io.Discard, "build", "--base", "example"); code != 2 {
 		t.Errorf("a bad --base ends with %d", code)
 	}

@@ -2,9 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
-	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -47,9 +44,13 @@ func calibrateCommand(t *terminal) *cobra.Command {
 	flags.BoolVar(&c.study.Slowest, "slowest", false, "the times are those of the slowest rank, not means over ranks")
 	flags.BoolVar(&c.study.Whole, "whole-buffer", false, "the sizes count the blocks of all ranks, not one")
 	flags.StringVarP(&c.output, "output", "o", "", "write the calibrated config to `FILE`, which may be the one read, or - to print only that")
+	t.takeForce(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		src, err := c.read(t, args)
 		if err != nil {
+			return err
+		}
+		if err := c.claim(t); err != nil {
 			return err
 		}
 		update, done := t.progress("calibrating")
@@ -83,11 +84,7 @@ func (c *calibration) read(t *terminal, args []string) (src config.Source, err e
 			return src, err
 		}
 		ext := filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
-		isConfig := (ext == ".ini" || ext == ".xml") && !measured.Detect(text)
-		if sameFile(name, c.output) && (!isConfig || ext == ".xml") {
-			return src, diag.Newf("-o would write a config over %s", name).Advise("name a new file, such as cluster.ini")
-		}
-		if isConfig {
+		if (ext == ".ini" || ext == ".xml") && !measured.Detect(text) {
 			configs = append(configs, name)
 		} else {
 			c.study.Inputs = append(c.study.Inputs, calibrate.Input{Name: filepath.ToSlash(name), Text: text})
@@ -139,26 +136,6 @@ func oneOrEach[T any](values []T, i int) (value T) {
 		value = values[min(i, len(values)-1)]
 	}
 	return value
-}
-
-// write saves the calibrated config, with any preset and overrides written out so that it stands alone.
-func (c *calibration) write(t *terminal, src config.Source, report *calibrate.Report) error {
-	if c.output == "" {
-		return nil
-	}
-	text, files, err := config.Flatten(src)
-	if err != nil {
-		return err
-	}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if _, err := os.Stat(filepath.Join(filepath.Dir(c.output), name)); err != nil && !filepath.IsAbs(name) {
-			t.warnf("the calibrated config names %s, which is not beside it", name)
-		}
-	}
-	return t.writeFile(c.output, func(w io.Writer) error {
-		_, err := io.WriteString(w, report.Apply(text, src.FS))
-		return err
-	})
 }
 
 func (t *terminal) printCalibration(r *calibrate.Report, output string) {

@@ -7,7 +7,10 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
+	"time"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/spf13/cobra"
@@ -41,9 +44,32 @@ type Streams struct {
 	Out, Err io.Writer
 }
 
-// Execute is Main with arguments and streams of the caller's.
+// grace is how long an interrupted command has to save its work and end.
+const grace = 500 * time.Millisecond
+
+// Execute is Main with arguments and streams of the caller's. Once ctx is done, it waits only briefly
+// for the command: one that is deep in a computation, or waiting on a pipe, is left for the process's exit to end.
 func Execute(ctx context.Context, args []string, streams Streams, extra ...*cobra.Command) int {
 	t := newTerminal(streams)
+	ended := make(chan int, 1)
+	go func() { ended <- t.execute(ctx, args, extra) }()
+	select {
+	case code := <-ended:
+		return code
+	case <-ctx.Done():
+	}
+	select {
+	case code := <-ended:
+		return code
+	case <-time.After(grace):
+		t.abandon()
+		return exitInterrupted
+	}
+}
+
+const interrupted = "toruscope: interrupted"
+
+func (t *terminal) execute(ctx context.Context, args []string, extra []*cobra.Command) int {
 	root := rootCommand(t, extra)
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	var started bool
@@ -53,22 +79,27 @@ func Execute(ctx context.Context, args []string, streams Streams, extra ...*cobr
 	if flushErr := t.out.Flush(); err == nil {
 		err = flushErr
 	}
+	code := exitBadInput
 	switch d, isInput := errors.AsType[*diag.Diagnostic](err); {
 	case err == nil:
 		return exitDone
 	case ctx.Err() != nil:
-		t.say("toruscope: interrupted")
+		t.say(interrupted)
 		return exitInterrupted
 	case !started:
 		t.say("toruscope: " + err.Error() + "\nSee '" + cmd.CommandPath() + " --help'.")
-		return exitBadInput
 	case isInput:
 		t.report(d)
-		return exitBadInput
 	default:
 		t.say("toruscope: " + err.Error())
-		return exitFailed
+		code = exitFailed
 	}
+	// The flags may not have been parsed, if they are what is wrong.
+	format, _ := cmd.Flags().GetString("format")
+	if slices.Contains(args, "--json") || strings.EqualFold(format, "json") {
+		t.printFailure(err)
+	}
+	return code
 }
 
 func rootCommand(t *terminal, extra []*cobra.Command) *cobra.Command {

@@ -1,13 +1,16 @@
 package cli_test
 
 import (
+	"context"
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/toruscope/toruscope/engine/cli"
+	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/support/version"
 )
 
@@ -67,5 +70,35 @@ func decode[T any](t *testing.T, text string) T {
 func TestVersion(t *testing.T) {
 	if got := run(t, "--version"); got != "toruscope "+version.Number+"\n" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnEmptyFileIsNotTakenForAnExperiment(t *testing.T) {
+	for _, file := range []string{"-", write(t, "fabric.topo", "\n")} {
+		if o := execute(t, "run", file); o.code != 2 || !strings.Contains(o.err, "is empty") {
+			t.Errorf("%s: %+v", file, o)
+		}
+	}
+	if o := execute(t, "run", write(t, "new.ini", "")); o.code != 0 || !strings.Contains(o.err, "is empty") {
+		t.Errorf("an empty config: %+v", o)
+	}
+}
+
+func TestAFailureIsPrintedAsJSONToo(t *testing.T) {
+	o := execute(t, "run", "--json", write(t, "bad.ini", "\nworkload.size = big"))
+	if d := decode[struct{ Error diag.Diagnostic }](t, o.out).Error; o.code != 2 || d.Line != 2 || d.Key != "workload.size" {
+		t.Errorf("%+v", o)
+	}
+}
+
+// Reading a pipe stands for any work that does not watch the context, such as routing or a proof.
+func TestAnInterruptEndsACommandThatIsBusy(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	silent, end := io.Pipe()
+	defer end.Close()
+	interrupt()
+	var stderr strings.Builder
+	if code := cli.Execute(ctx, []string{"schedule", "-"}, cli.Streams{In: silent, Out: io.Discard, Err: &stderr}); code != 130 || !strings.Contains(stderr.String(), "interrupted") {
+		t.Errorf("exit %d: %s", code, &stderr)
 	}
 }

@@ -35,6 +35,8 @@ type experimentFlags struct {
 
 	view     map[string]string // of the link, once one has been read
 	stoodFor string            // the key that FILE is the value of, if it was no config
+	// plainConfig is FILE, if that is a config as it stands, and so can be updated in place.
+	plainConfig string
 }
 
 // takeExperiment gives cmd the arguments [FILE | -f FILE | LINK] [--preset NAME] [-p key=value]... [--json].
@@ -63,6 +65,9 @@ func (e *experimentFlags) load(args []string) (*config.Config, error) {
 func (t *terminal) load(src config.Source) (*config.Config, error) {
 	cfg, found := config.Load(src)
 	t.config = cfg
+	if cfg != nil {
+		noteNamedFiles(cfg)
+	}
 	t.report(found...)
 	return cfg, diag.FirstError(found)
 }
@@ -81,7 +86,7 @@ func (e *experimentFlags) source(args []string) (config.Source, error) {
 	default:
 		src, err = e.readConfig(named[0])
 	}
-	src.Preset, src.Overrides, src.OverrideFS = e.preset, e.overrides, workingDirectory
+	src.Preset, src.Overrides, src.OverrideFS = e.preset, e.overrides, e.terminal.folder(".")
 	return src, err
 }
 
@@ -93,11 +98,20 @@ func (e *experimentFlags) readConfig(name string) (config.Source, error) {
 		}
 		return config.Source{}, err
 	}
+	if strings.TrimSpace(text) == "" {
+		// An empty config is the default experiment, but any other empty file is what a failed command left.
+		if !strings.EqualFold(filepath.Ext(name), ".ini") {
+			return config.Source{}, diag.Newf("%s is empty", inputName(name)).Advise("check the command that made it")
+		}
+		e.terminal.warnf("%s is empty, so it sets no key", name)
+	}
 	// A link may be longer than a command line can be, so it may come in a file.
 	if line := strings.TrimSpace(text); strings.Contains(line, "://") && strings.Contains(line, "#") && !strings.ContainsAny(line, " \n") {
 		return e.readLink(line)
 	}
+	plain := name != "-" && !strings.EqualFold(filepath.Ext(name), ".gz")
 	if platform.Detect(name, text) {
+		plain = false
 		var warnings []*diag.Diagnostic
 		if text, warnings, err = platform.Import(filepath.ToSlash(name), text); err != nil {
 			return config.Source{}, err
@@ -105,10 +119,7 @@ func (e *experimentFlags) readConfig(name string) (config.Source, error) {
 		e.terminal.report(warnings...)
 		name += " as a config" // since its lines are not the file's
 	}
-	src := config.Source{Name: filepath.ToSlash(name), Text: text, FS: folder(filepath.Dir(name))}
-	if name == "-" {
-		src.Name = "stdin"
-	}
+	src := config.Source{Name: inputName(name), Text: text, FS: e.terminal.folder(filepath.Dir(name))}
 	if isTraceIndex(src) {
 		src.Text = config.Set("", nil, workloadFile, path.Base(src.Name))
 		e.stoodFor = workloadFile
@@ -116,6 +127,8 @@ func (e *experimentFlags) readConfig(name string) (config.Source, error) {
 		base := path.Base(src.Name)
 		src.Text, src.FS = config.Set("", nil, key, base), input.Files{base: text}
 		e.stoodFor = key
+	} else if plain {
+		e.plainConfig = name
 	}
 	return src, nil
 }

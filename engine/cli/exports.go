@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toruscope/toruscope/engine"
+	"github.com/toruscope/toruscope/engine/cli/output"
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/observe/export"
@@ -34,6 +35,7 @@ func (t *terminal) takeExports(cmd *cobra.Command) *exportFlags {
 	flags.StringArrayVar(&e.traces, "trace", nil, "write a trace to `FILE`: Paje if it ends in .paje, Perfetto if in .json; may be repeated")
 	flags.StringVar(&e.links, "links", "", "write every link's load to `FILE`, as CSV")
 	flags.StringVar(&e.ranks, "ranks", "", "write every rank's times and traffic to `FILE`, as CSV")
+	t.takeForce(cmd)
 	return e
 }
 
@@ -55,11 +57,6 @@ func (e *exportFlags) wanted() ([]namedExport, error) {
 			return nil, diag.Newf("cannot tell the format of the trace %q from its name", name).Advise("end it in .paje for Paje, or in .json for Perfetto")
 		}
 	}
-	for i, f := range wanted {
-		if slices.ContainsFunc(wanted[:i], func(other namedExport) bool { return filepath.Clean(other.name) == filepath.Clean(f.name) }) {
-			return nil, diag.Newf("two outputs would go to %s", f.name).Advise("give each its own file")
-		}
-	}
 	return wanted, nil
 }
 
@@ -72,6 +69,11 @@ func (e *exportFlags) run(ctx context.Context, cfg *config.Config, options engin
 	x, err := e.terminal.prepare(cfg)
 	if err != nil {
 		return nil, err
+	}
+	for _, f := range wanted {
+		if err := e.terminal.files.Claim(f.name, output.Kind{Name: "an earlier export of this kind", Wrote: f.format.Wrote}); err != nil {
+			return nil, err
+		}
 	}
 	// Each file stays open around the opening of the next, and the run happens inside the last.
 	var openRest func(open []export.File) error

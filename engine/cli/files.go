@@ -1,77 +1,98 @@
 package cli
 
 import (
-	"bufio"
-	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 
-	"github.com/natefinch/atomic"
+	"github.com/spf13/cobra"
 
-	"github.com/toruscope/toruscope/engine/diag"
+	"github.com/toruscope/toruscope/engine/cli/output"
+	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/support/input"
 )
 
-// folder opens the files that a user names from some directory. Unlike os.DirFS it takes absolute paths and "..".
-// A file that is not there is also sought from the working directory, as SST/macro does.
-type folder string
+// folder opens the files that a user names from some directory, and notes each as an input. Unlike os.DirFS it takes
+// absolute paths and "..". A file that is not there is also sought from the working directory, as SST/macro does.
+type folder struct {
+	dir   string
+	files *output.Files
+}
 
-const workingDirectory folder = "."
+func (t *terminal) folder(dir string) folder { return folder{dir, &t.files} }
 
-func (dir folder) Open(name string) (fs.File, error) {
-	if !filepath.IsAbs(name) {
-		if f, err := os.Open(filepath.Join(string(dir), name)); !errors.Is(err, fs.ErrNotExist) {
-			return f, err
+func (f folder) find(name string) (path string, info fs.FileInfo, err error) {
+	if path = name; !filepath.IsAbs(name) {
+		path = filepath.Join(f.dir, name)
+	}
+	if info, err = os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		path = name
+		info, err = os.Stat(path)
+	}
+	if err == nil {
+		f.files.NoteInput(info)
+	}
+	return path, info, err
+}
+
+func (f folder) Open(name string) (fs.File, error) {
+	path, _, err := f.find(name)
+	if err != nil {
+		return nil, err
+	}
+	return os.Open(path)
+}
+
+func (f folder) Stat(name string) (fs.FileInfo, error) {
+	_, info, err := f.find(name)
+	return info, err
+}
+
+// noteNamedFiles counts every file that a config names as an input, whether or not this command opens it.
+func noteNamedFiles(cfg *config.Config) {
+	for _, setting := range cfg.Given() {
+		if key, _ := config.Lookup(setting.Key); key.Type == config.FileType {
+			_, _ = fs.Stat(cfg.FileOf(setting.Key)) // a folder notes what it finds
 		}
 	}
-	return os.Open(name)
 }
 
 // readFile returns the text of a file named on the command line, where "-" is stdin.
 func (t *terminal) readFile(name string) (string, error) {
 	if name != "-" {
-		return input.Read(workingDirectory, name)
+		return input.Read(t.folder("."), name)
+	}
+	if redirected, ok := t.streams.In.(*os.File); ok {
+		if info, err := redirected.Stat(); err == nil {
+			t.files.NoteInput(info)
+		}
 	}
 	data, err := io.ReadAll(io.LimitReader(t.streams.In, int64(input.MaxSize)+1))
 	if err != nil {
 		return "", err
 	}
-	return input.Decode("stdin", data)
+	return input.Decode(inputName(name), data)
 }
 
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
-}
-
-// writeFile makes a file that appears whole or not at all. The name "-" is stdout.
-func (t *terminal) writeFile(name string, write func(io.Writer) error) error {
+// inputName returns what messages call a file named on the command line.
+func inputName(name string) string {
 	if name == "-" {
+		return "stdin"
+	}
+	return filepath.ToSlash(name)
+}
+
+// takeForce gives the flag --force to a command that writes files.
+func (t *terminal) takeForce(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&t.files.Force, "force", false, output.ForceHelp)
+}
+
+// writeFile writes a file that has been claimed, or stdout.
+func (t *terminal) writeFile(name string, write func(io.Writer) error) error {
+	if name == output.Stdout {
 		return write(t.out)
 	}
-	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
-		return diag.Newf("cannot write %s: it is not an ordinary file", name).Advise("name a file, or - for standard output")
-	}
-	temp, err := os.OpenFile(name+"."+rand.Text()[:8]+".part", os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return diag.Newf("cannot write %s: %v", name, errors.Unwrap(err)) // the wrapper names the temporary file
-	}
-	defer os.Remove(temp.Name())
-	defer temp.Close()
-	w := bufio.NewWriter(temp)
-	if err := write(w); err != nil {
-		return err
-	}
-	if err = errors.Join(w.Flush(), temp.Close()); err == nil {
-		err = atomic.ReplaceFile(temp.Name(), name)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", name, err)
-	}
-	return nil
+	return t.files.Write(name, write)
 }

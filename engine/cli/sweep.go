@@ -42,7 +42,7 @@ func sweepCommand(t *terminal) *cobra.Command {
 	flags.StringVar(&f.algorithms, "algorithms", "", "vary workload.algorithm over `NAMES`; all is every pattern, and ucc:all one library's")
 	flags.StringVar(&f.radices, "radices", "", "vary workload.radix over `VALUES`, for the algorithms that have one")
 	flags.StringVar(&f.shard, "shard", "1/1", "run only share `I/N` of the points, for sweep merge")
-	flags.BoolVar(&f.restart, "restart", false, "discard what the file of -o holds")
+	flags.BoolVar(&f.restart, "restart", false, "run every point again, and replace whatever the file of -o holds")
 	takeWorkers(cmd, &f.workers)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := output.settle(cmd, experiment.json); err != nil {
@@ -89,7 +89,7 @@ func (t *terminal) sweep(ctx context.Context, cfg *config.Config, f *sweepFlags,
 		return err
 	}
 	points := slices.DeleteFunc(slices.Clone(s.Points), func(p sweep.Point) bool { return !shard.Has(p) })
-	if err := output.begin(s.NewTable(), points, f.restart); err != nil {
+	if err := output.begin(s, points, f.restart); err != nil {
 		return err
 	}
 	left := slices.DeleteFunc(slices.Clone(points), output.table.Has)

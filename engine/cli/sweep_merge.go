@@ -2,6 +2,7 @@ package cli
 
 import (
 	"github.com/spf13/cobra"
+
 	"github.com/toruscope/toruscope/engine/diag"
 )
 
@@ -39,6 +40,9 @@ func mergeCommand(t *terminal) *cobra.Command {
 		if missing := output.table.Points - len(output.table.Rows); missing > 0 && !*partial {
 			return diag.Newf("%d of the sweep's %d points are in none of the files", missing, output.table.Points).
 				Advise("run the unfinished shards again, which resumes them, or give --partial")
+		}
+		if err := output.claimForMerge(); err != nil {
+			return err
 		}
 		return output.end(true)
 	}

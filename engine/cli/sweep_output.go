@@ -6,12 +6,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/toruscope/toruscope/engine/diag"
+	"github.com/toruscope/toruscope/engine/cli/output"
 	"github.com/toruscope/toruscope/engine/study/sweep"
 )
 
@@ -29,8 +30,9 @@ type sweepOutput struct {
 
 func takeSweepOutput(t *terminal, cmd *cobra.Command) *sweepOutput {
 	o := &sweepOutput{terminal: t}
-	cmd.Flags().StringVarP(&o.file, "output", "o", "-", "write to `FILE`, whose extension (.csv, .json) gives the format")
+	cmd.Flags().StringVarP(&o.file, "output", "o", output.Stdout, "write to `FILE`, whose extension (.csv, .json) gives the format")
 	cmd.Flags().StringVar((*string)(&o.format), "format", string(sweep.OSU), "print `osu` tables, csv or json")
+	t.takeForce(cmd)
 	return o
 }
 
@@ -41,24 +43,11 @@ func (o *sweepOutput) settle(cmd *cobra.Command, asJSON bool) error {
 	}
 	format, err := chooseFormat(cmd, string(o.format), asJSON, string(sweep.OSU), string(sweep.CSV), string(sweep.JSON))
 	o.format = sweep.Format(format)
-	if restart, _ := cmd.Flags().GetBool("restart"); err != nil || restart { // merge has no such flag
-		return err
-	}
-	return o.spareOtherFiles()
-}
-
-// spareOtherFiles keeps a slip of -o from writing over a config or real measurements.
-func (o *sweepOutput) spareOtherFiles() error {
-	if info, err := os.Stat(o.file); o.file != "-" && err == nil && info.Mode().IsRegular() {
-		if text, err := o.terminal.readFile(o.file); err != nil || strings.TrimSpace(text) != "" && !sweep.Wrote(text) {
-			return diag.Newf("%s holds something other than a sweep's results", o.file).Advise("name another file, or delete this one")
-		}
-	}
-	return nil
+	return err
 }
 
 // streams reports whether rows go to stdout one by one.
-func (o *sweepOutput) streams() bool { return o.file == "-" && o.format != sweep.JSON }
+func (o *sweepOutput) streams() bool { return o.file == output.Stdout && o.format != sweep.JSON }
 
 // checkpoint returns the file that an unfinished sweep is kept in. OSU's layout rounds its times, so it needs another.
 func (o *sweepOutput) checkpoint() (file string, format sweep.Format) {
@@ -69,19 +58,16 @@ func (o *sweepOutput) checkpoint() (file string, format sweep.Format) {
 }
 
 // begin takes up what an earlier run left.
-func (o *sweepOutput) begin(table *sweep.Table, points []sweep.Point, restart bool) error {
-	o.table, o.points = table, points
-	if o.file == "-" {
+func (o *sweepOutput) begin(s *sweep.Sweep, points []sweep.Point, restart bool) error {
+	o.table, o.points = s.NewTable(), points
+	if o.file == output.Stdout {
 		return nil
 	}
-	file, _ := o.checkpoint()
-	if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && !restart {
-		earlier, err := o.terminal.readSweep(file)
-		if earlier != nil {
-			err = table.Merge(file, earlier)
-		}
-		if err != nil {
-			return diag.From(err).Advise("name another file, or give --restart to replace this one")
+	o.terminal.files.Force = o.terminal.files.Force || restart
+	checkpoint, _ := o.checkpoint()
+	for _, file := range slices.Compact([]string{o.file, checkpoint}) {
+		if err := o.claimForSweep(file, s, restart); err != nil {
+			return err
 		}
 	}
 	return o.save() // so that a file that cannot be written is found before the work is done
@@ -98,7 +84,7 @@ func (t *terminal) readSweep(file string) (*sweep.Table, error) {
 
 func (o *sweepOutput) add(row sweep.Row) error {
 	o.table.Add(row)
-	if o.file != "-" && time.Now().After(o.nextSave) {
+	if o.file != output.Stdout && time.Now().After(o.nextSave) {
 		return o.save()
 	}
 	for o.streams() && o.printed < len(o.points) && o.table.Has(o.points[o.printed]) {
@@ -132,7 +118,7 @@ func (o *sweepOutput) end(finished bool) error {
 			err = o.table.WriteRow(o.terminal.out, o.format, o.printed)
 		}
 		return err
-	case o.file != "-" && !finished:
+	case o.file != output.Stdout && !finished:
 		o.terminal.say("The same command resumes the sweep from " + checkpoint + ".")
 		return o.save()
 	}

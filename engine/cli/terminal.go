@@ -7,11 +7,13 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync/atomic"
 	"text/tabwriter"
 	"unicode"
 
 	"golang.org/x/term"
 
+	"github.com/toruscope/toruscope/engine/cli/output"
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
 )
@@ -20,14 +22,40 @@ import (
 type terminal struct {
 	streams Streams
 	// out is stdout. It remembers a failed write, and Execute flushes it, so commands need check neither.
-	out *bufio.Writer
+	out    *bufio.Writer
+	stdout *stream
+	stderr *stream
+	files  output.Files // those that the command reads and writes
 
 	config   *config.Config  // the last one loaded, which gives diagnostics their lines
 	reported map[string]bool // since a result repeats the warnings of its config
 }
 
 func newTerminal(streams Streams) *terminal {
-	return &terminal{streams: streams, out: bufio.NewWriter(streams.Out), reported: map[string]bool{}}
+	stdout := &stream{to: streams.Out}
+	return &terminal{streams: streams, out: bufio.NewWriter(stdout), stdout: stdout, stderr: &stream{to: streams.Err}, reported: map[string]bool{}}
+}
+
+// stream is a writer that another goroutine can silence.
+type stream struct {
+	to           io.Writer
+	used, silent atomic.Bool
+}
+
+func (s *stream) Write(b []byte) (int, error) {
+	if s.silent.Load() {
+		return 0, io.ErrClosedPipe
+	}
+	s.used.Store(true)
+	return s.to.Write(b)
+}
+
+// abandon gives up on a command that is still running.
+func (t *terminal) abandon() {
+	t.stdout.silent.Store(true)
+	t.stderr.silent.Store(true)
+	t.files.Abandon()
+	_, _ = io.WriteString(t.streams.Err, interrupted+"\n")
 }
 
 // printf writes to stdout.
@@ -54,10 +82,23 @@ func (t *terminal) printJSON(value any) error {
 	return encoder.Encode(value)
 }
 
+// printFailure gives a script that asked for JSON the error, unless stdout already holds a result.
+func (t *terminal) printFailure(err error) {
+	if t.stdout.used.Load() {
+		return
+	}
+	d := *diag.From(err)
+	if t.config != nil {
+		t.config.Locate(&d)
+	}
+	_ = t.printJSON(map[string]diag.Diagnostic{"error": d})
+	_ = t.out.Flush()
+}
+
 // say writes a line to stderr.
 func (t *terminal) say(line string) {
 	_ = t.out.Flush() // so that the two streams appear in order
-	_, _ = io.WriteString(t.streams.Err, printable(line)+"\n")
+	_, _ = io.WriteString(t.stderr, printable(line)+"\n")
 }
 
 // warnf writes a warning that has no place in a file.

@@ -3,13 +3,14 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/toruscope/toruscope/engine"
+	"github.com/toruscope/toruscope/engine/cli/output"
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/study/sweep"
 	"github.com/toruscope/toruscope/engine/study/tune"
@@ -30,6 +31,7 @@ func tuneCommand(t *terminal) *cobra.Command {
 	flags.StringVar(&request.Sizes, "sizes", tune.DefaultSizes, "the `SIZES`, as a list or a range")
 	folder := flags.StringP("output", "o", "", "write the settings as files in `DIR`")
 	takeWorkers(cmd, &workers)
+	t.takeForce(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		cfg, err := experiment.load(args)
 		if err != nil {
@@ -40,8 +42,8 @@ func tuneCommand(t *terminal) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := os.MkdirAll(filepath.Clean(*folder), 0o777); err != nil {
-			return diag.Newf("cannot write the settings: %v", err)
+		if err := t.claimTuning(plan, *folder); err != nil {
+			return err
 		}
 		report, err := t.tune(cmd.Context(), base, plan, workers)
 		if err != nil {
@@ -76,6 +78,22 @@ func (t *terminal) tune(ctx context.Context, base *engine.Base, plan *tune.Plan,
 	return plan.Report(measurements), err
 }
 
+// claimTuning makes the folder of the settings, unless that is empty, and claims the files in it.
+func (t *terminal) claimTuning(plan *tune.Plan, folder string) error {
+	if folder == "" {
+		return nil
+	}
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return diag.Newf("cannot write the settings: %v", err)
+	}
+	for _, name := range plan.Library.FileNames() {
+		if err := t.files.Claim(filepath.Join(folder, name), output.Kind{Name: "a file of settings as tune wrote it", Wrote: tune.Wrote}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // exportTuning returns the settings, and writes them to folder unless that is empty.
 func (t *terminal) exportTuning(report *tune.Report, folder string) ([]tune.File, error) {
 	if folder == "" {
@@ -86,13 +104,20 @@ func (t *terminal) exportTuning(report *tune.Report, folder string) ([]tune.File
 		return nil, err
 	}
 	files, err := report.Files(rules)
-	for i := 0; i < len(files) && err == nil; i++ {
-		err = t.writeFile(filepath.Join(folder, files[i].Name), func(w io.Writer) error {
-			_, err := io.WriteString(w, files[i].Text)
-			return err
-		})
+	if err != nil {
+		return nil, err
 	}
-	return files, err
+	for _, name := range report.Library.FileNames() {
+		path := filepath.Join(folder, name)
+		if i := slices.IndexFunc(files, func(f tune.File) bool { return f.Name == name }); i >= 0 {
+			if err := t.files.Write(path, output.Text(files[i].Text)); err != nil {
+				return nil, err
+			}
+		} else if _, absent := os.Stat(path); absent == nil {
+			t.warnf("these settings have no %s, so the one in %s is from before", name, folder)
+		}
+	}
+	return files, nil
 }
 
 func (t *terminal) printTuning(report *tune.Report, files []tune.File, folder string) {

@@ -85,6 +85,18 @@ func (c *Config) Settings() []Setting {
 	return settings
 }
 
+// Given returns every key that is set, whether or not this experiment reads it, in the order of the table.
+func (c *Config) Given() []Setting {
+	var settings []Setting
+	for i := range c.bindings {
+		if b := &c.bindings[i]; b.entry != nil {
+			s, _ := c.Setting(b.key.Name)
+			settings = append(settings, s)
+		}
+	}
+	return settings
+}
+
 // Locate gives a diagnostic that has a Key the position of that key's value, if it has one, and returns it.
 func (c *Config) Locate(d *diag.Diagnostic) *diag.Diagnostic {
 	if b := c.lookup(d.Key); b != nil && b.source() != nil {

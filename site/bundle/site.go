@@ -1,19 +1,13 @@
 package bundle
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
 	"html"
 	"io/fs"
-	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/natefinch/atomic"
 
 	"github.com/toruscope/toruscope/assets"
 )
@@ -95,25 +89,4 @@ func joined(files fs.FS, pattern string) string {
 		text = append(text, data...)
 	}
 	return strings.ReplaceAll(string(text), "\r\n", "\n")
-}
-
-// Write puts the files into dir, each whole or not at all. The index comes last, since it names the release.
-func (s Site) Write(dir string) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	names := slices.Sorted(maps.Keys(s))
-	if i := slices.Index(names, Index); i >= 0 {
-		names = append(slices.Delete(names, i, i+1), Index)
-	}
-	for _, name := range names {
-		path := filepath.Join(dir, name)
-		if err := atomic.WriteFile(path, bytes.NewReader(s[name])); err != nil {
-			return err
-		}
-		if err := os.Chmod(path, 0o644); err != nil { // a web server must be able to read it
-			return err
-		}
-	}
-	return nil
 }

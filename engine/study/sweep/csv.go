@@ -22,7 +22,7 @@ func (t *Table) columns(r *Row) []column {
 		{"ranks", &r.Ranks}, {"messages", &r.Messages}, {"bytes", (*int64)(&r.Bytes)},
 		{"collective", &r.Collective}, {"algorithm", &r.Algorithm}, {"radix", &r.Radix}, {"size", (*int64)(&r.Size)}, {"repeat", &r.Repeat},
 		{"notes", &r.Notes}, {"error", &r.Error},
-		{"point", &r.Index}, {"points", &t.Points}, {"sweep", &t.ID},
+		{"point", &r.Index}, {"points", &t.Points}, {"sweep", (*string)(&t.ID)},
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 )
 
 // Each calls work for every point on so many goroutines, and passes the results to arrive, one at a time,
-// on the caller's. It stops at the first error of either, or of ctx.
+// on the caller's. It returns at the first error of either, or of ctx, without waiting for the work that is under way.
 func Each[P, R any](ctx context.Context, points []P, workers int, work func(context.Context, P) (R, error), arrive func(R) error) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
@@ -24,7 +24,10 @@ func Each[P, R any](ctx context.Context, points []P, workers int, work func(cont
 					stop(err)
 					return
 				}
-				results <- result
+				select {
+				case results <- result:
+				case <-ctx.Done():
+				}
 			}
 		})
 	}
@@ -32,10 +35,17 @@ func Each[P, R any](ctx context.Context, points []P, workers int, work func(cont
 		running.Wait()
 		close(results)
 	}()
-	for result := range results {
-		if err := arrive(result); err != nil {
-			stop(err)
+	for {
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case result, more := <-results:
+			if !more {
+				return context.Cause(ctx)
+			}
+			if err := arrive(result); err != nil {
+				return err
+			}
 		}
 	}
-	return context.Cause(ctx)
 }

@@ -5,17 +5,12 @@
 package sweep
 
 import (
-	"fmt"
-	"hash/fnv"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/support/stable"
-	"github.com/toruscope/toruscope/engine/support/version"
-	"github.com/toruscope/toruscope/engine/workload"
 	"github.com/toruscope/toruscope/engine/workload/collective"
 )
 
@@ -41,8 +36,7 @@ func (p Point) Overrides(keys []string) []string {
 
 // Sweep is every combination of the values of some keys.
 type Sweep struct {
-	// ID is a digest of the engine's version, the config, its files and the points. Only equal sweeps have rows to share.
-	ID     string
+	ID     ID
 	Keys   []string
 	Points []Point
 }
@@ -174,25 +168,4 @@ func algorithms(collectiveName string, names []string, manyCollectives bool) (li
 		list = append(list, name)
 	}
 	return list, nil
-}
-
-func (s *Sweep) identify(cfg *config.Config) error {
-	files, err := workload.Files(cfg)
-	if err != nil {
-		return err
-	}
-	digest := fnv.New64a()
-	fmt.Fprintln(digest, version.Number, s.Keys)
-	for _, setting := range cfg.Settings() {
-		fmt.Fprintf(digest, "%s=%q\n", setting.Key, setting.Text)
-	}
-	for _, text := range slices.Sorted(maps.Values(files)) {
-		fmt.Fprintln(digest, text)
-	}
-	for _, p := range s.Points {
-		fmt.Fprintf(digest, "%q\n", p.Values)
-	}
-	// The letter keeps a spreadsheet from reading the digits as a number.
-	s.ID = fmt.Sprintf("s%016x", digest.Sum64())
-	return nil
 }

@@ -16,7 +16,7 @@ import (
 
 // Table holds the rows of a sweep that are done. It is what "sweep --json" prints.
 type Table struct {
-	ID     string   `json:"sweep"`
+	ID     ID       `json:"sweep"`
 	Points int      `json:"points"` // of the whole sweep
 	Keys   []string `json:"keys"`
 	Rows   []Row    `json:"rows"` // ascending by point
@@ -25,6 +25,12 @@ type Table struct {
 // NewTable returns the sweep's table with no rows.
 func (s *Sweep) NewTable() *Table {
 	return &Table{ID: s.ID, Points: len(s.Points), Keys: s.Keys, Rows: []Row{}}
+}
+
+// Fits reports whether a table is over the sweep's points, whatever config it was run on.
+func (s *Sweep) Fits(t *Table) bool {
+	return t.Points == len(s.Points) && slices.Equal(t.Keys, s.Keys) &&
+		!slices.ContainsFunc(t.Rows, func(r Row) bool { return !slices.Equal(r.Values, s.Points[r.Index].Values) })
 }
 
 func (t *Table) find(point int) (int, bool) {
@@ -46,8 +52,12 @@ func (t *Table) Add(row Row) {
 
 // Merge adds the rows of another table, from the named file, if it is of the same sweep.
 func (t *Table) Merge(file string, other *Table) error {
+	if release := other.ID.Release(); release != t.ID.Release() {
+		return diag.Errorf(diag.Position{File: file}, "these times are from Toruscope %.20s, and the others from %.20s", release, t.ID.Release()).
+			Advise("run every shard with one release")
+	}
 	if other.ID != t.ID || other.Points != t.Points || !slices.Equal(other.Keys, t.Keys) {
-		return diag.Errorf(diag.Position{File: file}, "these are the results of another sweep: its config, its values or the program's version differ")
+		return diag.Errorf(diag.Position{File: file}, "these are the results of another sweep: its config, its files or its values differ")
 	}
 	t.Rows = append(t.Rows, other.Rows...)
 	stable.SortFunc(t.Rows, func(a, b Row) int { return a.Index - b.Index })
@@ -76,18 +86,6 @@ const (
 	JSON Format = "json"
 )
 
-// osuMark tells our tables in OSU's layout from measured ones.
-const osuMark = "Simulated by Toruscope"
-
-// Wrote reports whether a text is the output of a sweep, in any format.
-func Wrote(text string) bool {
-	if strings.Contains(text, osuMark) {
-		return true
-	}
-	_, err := Read("", text)
-	return err == nil
-}
-
 // Write prints the table.
 func (t *Table) Write(w io.Writer, format Format) error {
 	if format == JSON {
@@ -110,17 +108,20 @@ func (t *Table) WriteRow(w io.Writer, format Format, i int) error {
 	}
 	oneLine := strings.NewReplacer("\n", " ", "\r", " ").Replace
 	row, label, text := t.Rows[i], t.Label(t.Rows[i], SizeKey), ""
+	if i == 0 && t.ID.Release() != firstRelease {
+		text = "# " + osuID + oneLine(string(t.ID)) + "\n"
+	}
 	startsTable := true
 	for before := i - 1; before >= 0 && startsTable && t.Label(t.Rows[before], SizeKey) == label; before-- {
 		startsTable = t.Rows[before].Error != ""
 	}
 	switch {
 	case row.Error != "":
-		_, err := fmt.Fprintf(w, "# %s: %s\n", oneLine(t.Label(row)), oneLine(row.Error))
+		_, err := fmt.Fprintf(w, "%s# %s: %s\n", text, oneLine(t.Label(row)), oneLine(row.Error))
 		return err
 	case startsTable:
 		comment := strings.TrimSuffix(fmt.Sprintf("%s: ranks=%d, %s", osuMark, row.Ranks, oneLine(label)), ", ")
-		text = "\n" + osu.Heading(row.Collective, comment)
+		text += "\n" + osu.Heading(row.Collective, comment)
 	}
 	if row.Notes != "" && (startsTable || row.Notes != t.Rows[i-1].Notes) {
 		text += "# " + oneLine(row.Notes) + "\n"

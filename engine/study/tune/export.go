@@ -7,6 +7,7 @@ import (
 
 	"github.com/toruscope/toruscope/engine/formats/ompi"
 	"github.com/toruscope/toruscope/engine/formats/ucc"
+	"github.com/toruscope/toruscope/engine/support/seal"
 )
 
 // File is an export.
@@ -23,13 +24,33 @@ const (
 	OMPIShell = "ompi-tune.sh"
 )
 
+// FileNames returns the names that the library's exports may have.
+func (l Library) FileNames() []string {
+	if l == UCC {
+		return []string{UCCShell, UCCConf}
+	}
+	return []string{OMPIRules, OMPIShell}
+}
+
+const title = "Tuned by Toruscope. "
+
+// Wrote reports whether a text is an export that nobody has edited.
+func Wrote(text string) bool {
+	return strings.HasPrefix(text, "# "+title) && seal.Holds(text, func(string) bool { return true })
+}
+
 // Files returns the settings in each form that the library reads. The rules of Open MPI
 // are a file that its shell settings must name, so rulesPath says where that file will be.
-func (r *Report) Files(rulesPath string) ([]File, error) {
+func (r *Report) Files(rulesPath string) (files []File, err error) {
 	if r.Library == UCC {
-		return r.uccFiles()
+		files, err = r.uccFiles()
+	} else {
+		files, err = r.ompiFiles(rulesPath)
 	}
-	return r.ompiFiles(rulesPath)
+	for i := range files {
+		files[i].Text = seal.Add(files[i].Text)
+	}
+	return files, err
 }
 
 func (r *Report) uccFiles() ([]File, error) {
@@ -80,7 +101,7 @@ func (r *Report) Headline() string {
 func (r *Report) heading(usage string) string {
 	const width = 100
 	var b strings.Builder
-	for _, paragraph := range append([]string{"Tuned by Toruscope. " + r.Headline(), usage}, r.Notes...) {
+	for _, paragraph := range append([]string{title + r.Headline(), usage}, r.Notes...) {
 		line := "#"
 		for _, word := range strings.Fields(paragraph) {
 			if len(line)+len(word) >= width {

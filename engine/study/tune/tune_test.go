@@ -90,7 +90,7 @@ func TestTheGainIsThatOfOneRadixForAllSizes(t *testing.T) {
 	files, _ := r.Files("")
 	want := "export UCC_TL_UCP_TUNE='bcast:0-64k:cuda:[64]:@knomial#bcast:64k-inf:cuda:[64]:@sag_knomial'\n" +
 		"export UCC_TL_UCP_BCAST_KN_RADIX='8'\nexport UCC_TL_UCP_BCAST_SAG_KN_RADIX='64k-inf:cuda:4,auto'\n"
-	if !strings.HasSuffix(files[0].Text, want) {
+	if !strings.Contains(files[0].Text, want) {
 		t.Errorf("the settings are\n%s", files[0].Text)
 	}
 }
