@@ -7,7 +7,7 @@ import (
 	"github.com/toruscope/toruscope/engine/machine/topology"
 )
 
-// DimensionOrder routes an intact grid: dimension 0 first, the shorter way round, and up on a tie.
+// DimensionOrder routes an intact grid: dimension 0 first, the shorter way round, and on a tie as its Ties say.
 // A packet enters each dimension on lane 0 and takes lane 1 from the wrap-around link on.
 // That dateline breaks the cycle of each ring, so the routing cannot deadlock.
 type DimensionOrder struct {
@@ -17,6 +17,9 @@ type DimensionOrder struct {
 	axisOf   [32]*axis
 	ports    int // of a switch
 	switches int
+
+	ties       Ties
+	lowestBits place // of every axis
 }
 
 // spot is where a node is. Its coordinates are kept because dividing them out per message is slow.
@@ -29,9 +32,8 @@ type spot struct {
 type place uint32
 
 type axis struct {
-	size      int32
-	ring      int32 // size if the dimension wraps, else 0
-	tieToZero int32 // 1 if a tie whose end is coordinate 0 goes up like any other, 0 if it goes down
+	size  int32
+	wraps bool
 
 	port, stride topology.Link // of the link up, within its switch; from one switch's links to those of the next on the axis
 	bits         place
@@ -48,10 +50,8 @@ func NewDimensionOrder(m *topology.Machine) *DimensionOrder {
 	for dim, k := range m.Grid.Shape {
 		width := bits.Len(uint(k - 1))
 		a := &r.axes[dim]
-		*a = axis{size: int32(k), tieToZero: 1, port: topology.Link(2 * dim), stride: topology.Link(stride), bits: (1<<width - 1) << shift, shift: uint8(shift)}
-		if m.Grid.Wrap[dim] {
-			a.ring = a.size
-		}
+		*a = axis{size: int32(k), wraps: m.Grid.Wrap[dim], port: topology.Link(2 * dim), stride: topology.Link(stride), bits: (1<<width - 1) << shift, shift: uint8(shift)}
+		r.lowestBits |= a.bits & -a.bits
 		for range width {
 			r.axisOf[shift] = a
 			shift++
@@ -90,18 +90,38 @@ func (*DimensionOrder) Name() string { return "torus_minimal" }
 // Lanes implements Router. A mesh needs no dateline, and keeps its buffers whole.
 func (r *DimensionOrder) Lanes() int {
 	for _, a := range r.axes {
-		if a.ring != 0 {
+		if a.wraps {
 			return 2
 		}
 	}
 	return 1
 }
 
-// way returns the signed number of hops from coordinate x to y.
-func (a *axis) way(x, y int32) int32 {
-	// By sign masks, since branches are slow in wasm: down round the ring, or up round it.
-	d, tieGoesUp := y-x, min(y+a.tieToZero, 1)
-	return d - a.ring&((a.size-2*d)>>31) + a.ring&((a.size+2*d-tieGoesUp)>>31)
+// way returns the signed number of hops along an axis from one place to another.
+func (r *DimensionOrder) way(a *axis, here, there place) int32 {
+	d := a.of(there) - a.of(here)
+	switch twice := 2 * max(d, -d); {
+	case twice < a.size || !a.wraps:
+		return d
+	case twice > a.size && d > 0:
+		return d - a.size
+	case twice > a.size:
+		return d + a.size
+	case r.tieGoesDown(a, here, there):
+		return -a.size / 2
+	}
+	return a.size / 2
+}
+
+// tieGoesDown chooses the way to the opposite side of a ring.
+func (r *DimensionOrder) tieGoesDown(a *axis, here, there place) bool {
+	if r.ties != TiesSplit {
+		return r.ties == TiesSimGrid && a.of(there) == 0
+	}
+	// Neighbours on the ring go opposite ways. That alone is uneven where half of the ring is an odd number of links,
+	// so the way also turns with each odd distance along another axis.
+	parities := (here&a.bits | (here^there)&^a.bits) & r.lowestBits
+	return bits.OnesCount32(uint32(parities))%2 == 1
 }
 
 // Distance implements Router.
@@ -110,7 +130,7 @@ func (r *DimensionOrder) Distance(from, to topology.Node) int {
 	hops := int32(0)
 	for dim := range r.axes {
 		a := &r.axes[dim]
-		d := a.way(a.of(here), a.of(there))
+		d := r.way(a, here, there)
 		hops += max(d, -d)
 	}
 	return int(hops)
@@ -122,7 +142,7 @@ func (r *DimensionOrder) Route(hops []Hop, from, to topology.Node) []Hop {
 	for differing := here ^ there; differing != 0; {
 		a := r.first(differing)
 		x, y := a.of(here), a.of(there)
-		link, left, step, toEdge := at+a.port, a.way(x, y), a.stride, a.size-1-x
+		link, left, step, toEdge := at+a.port, r.way(a, here, there), a.stride, a.size-1-x
 		if left < 0 {
 			link, left, step, toEdge = link+1, -left, -step, x
 		}

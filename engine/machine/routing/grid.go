@@ -11,6 +11,7 @@ type Ties string
 
 // The rules for ties.
 const (
+	TiesSplit   Ties = "split"   // half of the routes go each way
 	TiesUp      Ties = "up"      // SST/macro's
 	TiesSimGrid Ties = "simgrid" // up, except that a route to coordinate 0 goes down
 )
@@ -26,11 +27,7 @@ func NewGrid(m *topology.Machine, ties Ties) Router {
 
 func newTiedOrder(m *topology.Machine, ties Ties) *DimensionOrder {
 	r := NewDimensionOrder(m)
-	for dim := range r.axes {
-		if ties == TiesSimGrid {
-			r.axes[dim].tieToZero = 0
-		}
-	}
+	r.ties = ties
 	return r
 }
 

@@ -39,6 +39,22 @@ func TestDimensionOrder(t *testing.T) {
 	}
 }
 
+func TestSplitTiesLoadBothWaysAlikeInAnAlltoall(t *testing.T) {
+	for _, shape := range [][]int{{8}, {4, 4, 4}, {6, 6}, {10, 2, 4}, {8, 5}} {
+		m := newGrid(shape, slices.Repeat([]bool{true}, len(shape))...)
+		tally, nodes := NewTally(m, NewGrid(m, TiesSplit)), topology.Node(m.Nodes())
+		for pair := range nodes * nodes {
+			tally.Add(pair/nodes, pair%nodes, 1)
+		}
+		loads := tally.Totals()
+		for l, load := range loads {
+			if first := loads[m.Port(topology.Link(l))&^1]; load != first {
+				t.Fatalf("%v: %s carries %d routes, and another link of its dimension %d", shape, m.LinkName(topology.Link(l)), load, first)
+			}
+		}
+	}
+}
+
 // One fault must not send traffic the long way round, nor move any route that did not cross it.
 func TestDetoursAreLocal(t *testing.T) {
 	whole := newGrid([]int{7, 6, 5}, true, true, true)

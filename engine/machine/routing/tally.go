@@ -53,7 +53,7 @@ func (t *gridTally) Add(from, to topology.Node, size units.Bytes) int {
 	for differing := here ^ there; differing != 0; {
 		a := t.first(differing)
 		x, y := a.of(here), a.of(there)
-		way, moved := a.way(x, y), topology.Link(y-x)*a.stride
+		way, moved := t.way(a, here, there), topology.Link(y-x)*a.stride
 		down := way >> 31
 		first := at + a.port - topology.Link(down)
 		steps[first] += size

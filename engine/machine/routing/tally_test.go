@@ -18,7 +18,7 @@ func TestGridTallyEqualsWalkingTheRoutes(t *testing.T) {
 			cabling.Redundant = append(cabling.Redundant, 1)
 		}
 		m := topology.NewGrid(topology.Torus, grid, cabling)
-		router := NewDimensionOrder(m)
+		router := newTiedOrder(m, []Ties{TiesSplit, TiesUp, TiesSimGrid}[rng.IntN(3)])
 		quick, walked := NewTally(m, router), &routeTally{router: router, bytes: make([]units.Bytes, m.Links())}
 		for range 50 {
 			from, to, size := topology.Node(rng.IntN(m.Nodes())), topology.Node(rng.IntN(m.Nodes())), units.Bytes(rng.IntN(1000))
