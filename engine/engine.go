@@ -103,6 +103,7 @@ func (x *Experiment) Run(ctx context.Context, o Options) (*result.Result, error)
 		warnings[i] = x.Config.Locate(&located)
 	}
 	r := result.New(x.Fabric, w, outcome, warnings, o.Detail)
+	r.Summary.Defaults = x.Config.Defaults
 	r.Summary.Ignored, r.Summary.Calibration = x.Config.Ignored(), x.Config.Calibration
 	return r, nil
 }

@@ -35,12 +35,12 @@ func TestCalibrateFitsAndWrites(t *testing.T) {
 	}
 	p.Click("#fit-keys summary")
 	p.WaitText("#fit-summary", "With the config as it is")
-	for _, key := range []string{"switch.flow.eager_limit", "switch.flow.send_overhead", "switch.flow.receive_overhead", "switch.flow.eager_bandwidth"} {
+	for _, key := range []string{"mpi.eager_limit", "mpi.send_overhead", "mpi.receive_overhead", "mpi.eager_bandwidth"} {
 		p.Click(`#fit-keys input[name="` + key + `"]`)
 	}
 	p.Press("Fit")
 	p.WaitText("#fit-summary", "With the fitted values. Over 7 times, the median error is 0.0%")
-	p.WaitText("#fitted", "cannot tell it from switch.flow.rendezvous_latency")
+	p.WaitText("#fitted", "cannot tell it from mpi.rendezvous_latency")
 	p.Shot("calibrate-fitted")
 	p.Axe()
 

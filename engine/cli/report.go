@@ -45,7 +45,7 @@ func summaryRows(cfg *config.Config, s *result.Summary) [][]string {
 	rows := [][]string{
 		{"Time", fmt.Sprintf("%s  (ranks: average %s, first %s)", timeText(s.Seconds), timeText(s.AvgSeconds), timeText(s.MinSeconds))},
 		{"Workload", workloadTitle(s.Collective, s.Algorithm, s.Radix) + ", on " + words.Count(s.Ranks, "rank")},
-		{"Machine", fmt.Sprintf("%s, %s model", s.Machine, cfg.Switch.Model)},
+		{"Machine", fmt.Sprintf("%s, %s model, %s defaults", s.Machine, cfg.Switch.Model, s.Defaults)},
 		{"Messages", fmt.Sprintf("%d, carrying %v", s.Messages, s.Bytes)},
 	}
 	if s.Calibration.Basis != "" {

@@ -21,8 +21,9 @@ type keyIndex struct {
 var catalogue = sync.OnceValue(func() *keyIndex {
 	c := &Config{Apps: []App{{Scope: genericApp}}}
 	// Few experiments need the keys of applications, so people are offered the others first.
-	keys, appKeys := c.table(), len(c.appKeys())
-	index := &keyIndex{keys: slices.Concat(keys[appKeys:], keys[:appKeys]), byName: map[string]*Key{}, scopes: map[string]bool{}}
+	keys, first := c.table(), len(c.defaultsKeys())
+	end := first + len(c.appKeys())
+	index := &keyIndex{keys: slices.Concat(keys[:first], keys[end:], keys[first:end]), byName: map[string]*Key{}, scopes: map[string]bool{}}
 	for i := range index.keys {
 		k := &index.keys[i]
 		for _, name := range append([]string{k.Name}, k.Aliases...) {

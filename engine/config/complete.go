@@ -64,13 +64,14 @@ func valueItems(name string, more func(key string) []Item) []Item {
 		}
 	}
 	values := slices.Concat(k.Choices, k.Suggest)
-	if k.Default != "" && unicode.IsDigit(rune(k.Default[0])) && k.derive == nil && !slices.Contains(values, k.Default) {
-		values = append(values, k.Default)
+	usual := k.defaultUnder(Realistic)
+	if usual.Text != "" && unicode.IsDigit(rune(usual.Text[0])) && usual.isValue() && !slices.Contains(values, usual.Text) {
+		values = append(values, usual.Text)
 	}
 	items := make([]Item, len(values))
 	for i, value := range values {
 		items[i].Text = value
-		if value == k.Default {
+		if value == usual.Text {
 			items[i].Help = "The default."
 		}
 	}

@@ -5,6 +5,7 @@ import "github.com/toruscope/toruscope/engine/diag"
 
 // Config is an experiment with every default filled in.
 type Config struct {
+	Defaults Defaults
 	Topology Topology
 	Switch   Switch
 	Node     Node

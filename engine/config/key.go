@@ -15,9 +15,9 @@ type Key struct {
 
 	// Default is the value of a key that is not set. "$other.key" stands for the value of that key.
 	Default string
-	// derive replaces a fixed Default, which then describes it in words. It returns a value or "$other.key",
-	// and may read every key that is set or has a fixed default, and the derived ones above it.
-	derive func() string
+	derive  func() string // see the type Default
+	// Realistic, unless it is empty, replaces those two under "defaults = realistic".
+	Realistic Default
 
 	When    Condition // which models read it
 	Inert   string    // if not empty, why this key of SST/macro's has no effect here
@@ -29,6 +29,8 @@ type Key struct {
 type Condition struct {
 	Key    string
 	Values []string
+
+	onlyIfBare, alwaysIfRealistic bool
 }
 
 func when[T ~string](key string, values ...T) Condition {
@@ -38,23 +40,31 @@ func when[T ~string](key string, values ...T) Condition {
 // readBy is the condition of a key that only some network models read.
 func readBy(models ...Model) Condition { return when("switch.name", models...) }
 
+// ifBare makes c fail under the realistic defaults.
+func (c Condition) ifBare() Condition {
+	c.onlyIfBare = true
+	return c
+}
+
+// orRealistic makes c hold under the realistic defaults.
+func (c Condition) orRealistic() Condition {
+	c.alwaysIfRealistic = true
+	return c
+}
+
 // String returns "switch.name is logp or pisces", or "" for the zero Condition.
 func (c Condition) String() string {
 	if c.Key == "" {
 		return ""
 	}
-	return c.Key + " is " + words.Or(c.Values)
-}
-
-// DefaultText returns the default for people to read.
-func (k *Key) DefaultText() string {
-	if other, ok := strings.CutPrefix(k.Default, "$"); ok {
-		return "as " + other
+	text := c.Key + " is " + words.Or(c.Values)
+	switch {
+	case c.onlyIfBare:
+		return "defaults is bare and " + text
+	case c.alwaysIfRealistic:
+		return "defaults is realistic or " + text
 	}
-	if k.Default == "" {
-		return "none"
-	}
-	return k.Default
+	return text
 }
 
 // spellings returns every name that sets k, the strongest first.
@@ -113,10 +123,10 @@ func (k *Key) Accepts() string {
 	return text
 }
 
-// onlyFor marks rows as read by some network models alone.
-func onlyFor(keys []Key, models ...Model) []Key {
+// onlyWhen gives rows a condition.
+func onlyWhen(c Condition, keys []Key) []Key {
 	for i := range keys {
-		keys[i].When = readBy(models...)
+		keys[i].When = c
 	}
 	return keys
 }

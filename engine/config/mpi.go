@@ -20,7 +20,7 @@ type MPI struct {
 }
 
 func (m *MPI) keys() []Key {
-	return slices.Concat(onlyFor([]Key{
+	return slices.Concat(onlyWhen(withSSTProtocol(), []Key{
 		{Name: "max_vshort_msg_size", Value: size(&m.MaxShort, 0), Default: "512",
 			Help: "Messages up to this size are sent whole, at once."},
 		{Name: "max_eager_msg_size", Value: size(&m.MaxEager, 0), Default: "8192",
@@ -39,7 +39,7 @@ func (m *MPI) keys() []Key {
 			Help: "The size of a page, for pinning."},
 		{Name: "software_ack", Value: boolean(&m.SoftwareAck), Default: "true",
 			Help: "Whether a rendezvous send waits for an acknowledgement, or ends when its data has left."},
-	}, LogP, Pisces),
+	}),
 		inert(noEffectInSST, "poll_delay", "smp_single_copy_size"),
 		inert("workload.algorithm chooses the algorithm", "alltoall", "allgather", "smp_optimize"),
 	)

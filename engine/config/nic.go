@@ -13,6 +13,7 @@ type NIC struct {
 	NegligibleSize  units.Bytes // wire messages up to this size take LogP
 	Injection       Injection
 	EjectionLatency units.Time
+	MessageRate     units.Frequency // of one port, each way; 0 is no limit
 }
 
 // Injection is the scope "node.nic.injection".
@@ -30,25 +31,34 @@ func (c *Config) nicKeys() []Key {
 	return under("node.nic", slices.Concat([]Key{
 		{Name: "name", Value: model(new(Model), LogP, Pisces, Flow), Default: "$switch.name",
 			Help: "The NIC's model, which is always the switch's."},
+		{Name: "message_rate", Value: frequency(&n.MessageRate).or("unlimited"), Default: "unlimited", Realistic: fixed("40MHz"), When: when(DefaultsKey, Realistic),
+			Help: "The messages that each port of a NIC can send in a second, and receive: 40MHz is 40 million."},
 		{Name: "negligible_size", Value: size(&n.NegligibleSize, 0), Default: "256", When: readBy(LogP, Pisces), Suggest: []string{"0", "256"},
-			Help: "Wire messages up to this size, headers and acknowledgements too, take the LogP network and meet no contention."},
+			Realistic: derived("what a link carries in the time that a NIC takes for a message, and at most 256", c.realisticNegligible),
+			Help:      "Wire messages up to this size, headers and acknowledgements too, take the LogP network and meet no contention."},
 		{Name: "injection.bandwidth", Value: optionalBandwidth(&in.Bandwidth), Default: "the links' bandwidth; under flow, unlimited unless ports are counted",
-			derive: c.defaultInjection,
-			Help:   "The rate from a NIC to its switch."},
+			derive: c.defaultInjection, Realistic: derived("as switch.link.bandwidth", c.byModel("$switch.logp.bandwidth", "$switch.link.bandwidth", "$switch.link.bandwidth")),
+			Help: "The rate from a NIC to its switch."},
 		{Name: "injection.latency", Value: duration(&in.Latency), Default: "500ns; 0s under flow", derive: c.byModel("500ns", "500ns", "0s"),
-			Help: "The delay from a NIC to its switch."},
+			Realistic: c.halfOfOutIn("500ns"),
+			Help:      "The delay from a NIC to its switch."},
 		{Name: "injection.mtu", Value: size(&in.MTU, 1), Default: "$switch.mtu", When: readBy(Pisces),
 			Help: "The size of a packet."},
 		{Name: "injection.credits", Value: size(&in.Credits, 0), Default: "16 packets, and at least 64KiB", When: readBy(Pisces),
-			derive: func() string { return strconv.FormatInt(int64(min(max(16*in.MTU, 64*units.KiB), 1<<53)), 10) },
-			Help:   "The bytes that a NIC may have on their way into its switch."},
+			derive:    func() string { return strconv.FormatInt(int64(min(max(16*in.MTU, 64*units.KiB), 1<<53)), 10) },
+			Realistic: derived("what the link carries in a round trip, and two packets", func() string { return bytesText(c.keepsBusy(in.Bandwidth, in.Latency)) }),
+			Help:      "The bytes that a NIC may have on their way into its switch."},
 		{Name: "injection.arbitrator", Value: arbitrator(&in.Arbitrator), Default: "$switch.arbitrator", When: readBy(Pisces),
 			Help: "How packets share the link from a NIC."},
-		{Name: "injection.ports", Value: integer(&in.Ports, 1, 64), Default: "1", When: readBy(Pisces, Flow),
+		{Name: "injection.ports", Value: integer(&in.Ports, 1, 64), Default: "1", When: readBy(Pisces, Flow).orRealistic(),
 			Help: "Links between a node and its switch, each with the injection bandwidth."},
 		{Name: "ejection.latency", Value: duration(&n.EjectionLatency), Default: "as switch.link.latency; 0s under flow",
-			derive: c.byModel("$switch.link.latency", "$switch.link.latency", "0s"),
-			Help:   "The delay from a switch to a NIC."},
+			derive: c.byModel("$switch.link.latency", "$switch.link.latency", "0s"), Realistic: c.halfOfOutIn("$switch.link.latency"),
+			Help: "The delay from a switch to a NIC."},
+		{Name: "ejection.bandwidth", Value: optionalBandwidth(&c.Flow.EjectionBandwidth), Default: "$node.nic.injection.bandwidth", When: withOwnProtocol(),
+			Help: "The rate of one port from a switch to a NIC."},
+		{Name: "ejection.ports", Value: integer(&c.Flow.EjectionPorts, 1, 64), Default: "$node.nic.injection.ports", When: withOwnProtocol(),
+			Help: "Ports on which a node can receive at once. One message uses one."},
 	},
 		inert(noEffectInSST, "injection.redundant"),
 	))
@@ -90,4 +100,32 @@ func (c *Config) defaultInjection() string {
 		flow = "$switch.link.bandwidth"
 	}
 	return c.byModel("$switch.logp.bandwidth", "$switch.link.bandwidth", flow)()
+}
+
+// realisticNegligible spares the packet model the messages that cannot fill a link, since the NIC's message rate holds them back first.
+func (c *Config) realisticNegligible() string {
+	nic := &c.Node.NIC
+	if nic.MessageRate == 0 {
+		return "0"
+	}
+	rate := c.Switch.Link.Bandwidth
+	if c.IsSet("node.nic.injection.bandwidth") && nic.Injection.Bandwidth != 0 {
+		rate = min(rate, nic.Injection.Bandwidth)
+	}
+	return bytesText(min(float64(rate)/float64(nic.MessageRate), 256))
+}
+
+// halfOfOutIn lets a config that gives only LogP's latency from NIC to NIC mean the same under the other models.
+func (c *Config) halfOfOutIn(otherwise string) Default {
+	return derived(fixed(otherwise).String()+", or half of switch.logp.out_in_latency if that is set", func() string {
+		if c.IsSet("switch.logp.out_in_latency") {
+			return (c.Switch.LogP.OutInLatency / 2).Exact()
+		}
+		return otherwise
+	})
+}
+
+// keepsBusy returns the credit with which a link never waits: that of a round trip, and of a packet at each end.
+func (c *Config) keepsBusy(rate units.Bandwidth, latency units.Time) float64 {
+	return 2*float64(rate)*latency.Seconds() + 2*float64(c.Node.NIC.Injection.MTU)
 }

@@ -37,6 +37,7 @@ type Proc struct {
 	// Costs that SST/macro lacks. Zero means free.
 	ReduceBandwidth units.Bandwidth
 	CopyBandwidth   units.Bandwidth
+	BlockOverhead   units.Time
 }
 
 func (c *Config) nodeKeys() []Key {
@@ -44,7 +45,7 @@ func (c *Config) nodeKeys() []Key {
 	logP, pisces := when("node.memory.name", LogP), when("node.memory.name", Pisces)
 	return under("node", slices.Concat([]Key{
 		{Name: "memory.name", Value: model(&m.Model, LogP, Pisces), Default: "logp if switch.name is logp, else pisces",
-			derive: c.byModel("logp", "pisces", "pisces"), When: readBy(LogP, Pisces),
+			derive: c.byModel("logp", "pisces", "pisces"), When: withSSTProtocol(),
 			Help: "The model of copies and of messages inside a node: logp is one queue, pisces interleaves streams."},
 		{Name: "memory.bandwidth", Value: bandwidth(&m.Bandwidth), Default: "as total_bandwidth if that is set, else 100GB/s",
 			derive: c.firstSet("100GB/s", "node.memory.total_bandwidth"), When: logP,
@@ -60,15 +61,17 @@ func (c *Config) nodeKeys() []Key {
 		{Name: "memory.nchannels", Value: integer(&m.Channels, 1, 1<<16), Default: "8", When: pisces,
 			Help: "Accesses that may be under way at once."},
 		{Name: "proc.frequency", Value: frequency(&p.Frequency), Default: "2.5GHz",
-			Help: "The clock. MPI's copy of a short or eager message takes three cycles for every eight bytes."},
+			Help: "The clock, for the computing in a trace. In SST/macro's protocol, MPI's copies take three cycles for every eight bytes."},
 		{Name: "proc.parallelism", Value: number(&p.Parallelism, 0.001, 1000), Default: "1",
 			Help: "Instructions in each cycle."},
 		{Name: "proc.ncores", Value: integer(&p.Cores, 1, maxCount).or("auto"), Default: "auto",
 			Help: "Cores in a node, which no job may have more ranks than; auto follows the ranks per node."},
-		{Name: "proc.reduce_bandwidth", Value: optionalBandwidth(&p.ReduceBandwidth), Default: "unlimited",
-			Help: "The rate at which a rank combines received data with its own. SST/macro charges nothing."},
-		{Name: "proc.copy_bandwidth", Value: optionalBandwidth(&p.CopyBandwidth), Default: "unlimited",
-			Help: "The rate of an algorithm's local copies. SST/macro charges nothing."},
+		{Name: "proc.reduce_bandwidth", Value: optionalBandwidth(&p.ReduceBandwidth), Default: "unlimited", Realistic: fixed("10GB/s"),
+			Help: "The rate at which a rank combines received data with its own."},
+		{Name: "proc.copy_bandwidth", Value: optionalBandwidth(&p.CopyBandwidth), Default: "unlimited", Realistic: fixed("20GB/s"),
+			Help: "The rate of an algorithm's local copies."},
+		{Name: "proc.block_overhead", Value: duration(&p.BlockOverhead), Default: "0s", Realistic: fixed("20ns"),
+			Help: "CPU time for each separate block that an algorithm packs or unpacks, as Bruck's alltoall does."},
 	},
 		inert("there is one model of a node", "name"),
 		inert(noEffectInSST, "nsockets"),

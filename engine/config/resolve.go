@@ -37,7 +37,7 @@ type resolver struct {
 func resolve(doc *document) (*Config, []*diag.Diagnostic) {
 	r := resolver{Config: &Config{doc: doc}, findings: doc.findings}
 	r.findings.list = slices.Clone(r.findings.list)
-	for _, stage := range []func(){r.findApps, r.readGiven, r.deriveRest, r.checkWhole} {
+	for _, stage := range []func(){r.findApps, r.bind, r.readGiven, r.deriveRest, r.checkWhole} {
 		if r.findings.failed {
 			break
 		}
@@ -73,8 +73,8 @@ func (r *resolver) findApps() {
 	}
 }
 
-// readGiven binds the table, and fills the keys that are set or have a fixed default.
-func (r *resolver) readGiven() {
+// bind finds the assignment that decides each key of the table.
+func (r *resolver) bind() {
 	keys := r.table()
 	r.bindings, r.byName = make([]binding, len(keys)), make(map[string]*binding, 2*len(keys))
 	for i := range keys {
@@ -86,11 +86,20 @@ func (r *resolver) readGiven() {
 				r.byName[name] = b
 			}
 		}
-		switch {
+	}
+}
+
+// readGiven fills the keys that are set or have a fixed default. The first is "defaults", which the others depend on.
+func (r *resolver) readGiven() {
+	for i := range r.bindings {
+		b := &r.bindings[i]
+		switch d := b.key.defaultUnder(r.Defaults); {
 		case b.entry != nil:
 			r.fill(b, b.entry.text)
-		case k.derive == nil && !strings.HasPrefix(k.Default, "$"):
-			r.fill(b, k.Default)
+		case d.isValue():
+			r.fill(b, d.Text)
+		case b.key.Name == DefaultsKey:
+			r.derive(b)
 		}
 	}
 }
@@ -110,9 +119,10 @@ func (r *resolver) derive(b *binding) {
 	if b.done || r.findings.failed {
 		return
 	}
-	text := b.key.Default
-	if b.key.derive != nil {
-		text = b.key.derive()
+	d := b.key.defaultUnder(r.Defaults)
+	text := d.Text
+	if d.derive != nil {
+		text = d.derive()
 	}
 	if other, ok := strings.CutPrefix(text, "$"); ok {
 		b.follows = r.byName[other]

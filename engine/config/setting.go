@@ -139,9 +139,9 @@ func (c *Config) Ignored() []Ignored {
 // idle returns why nothing reads a key in this experiment, or "" if something does.
 func (c *Config) idle(b *binding) string {
 	switch when := b.key.When; {
-	case b.followed:
+	case b.followed, when.alwaysIfRealistic && c.Defaults == Realistic:
 		return ""
-	case when.Key != "" && !slices.Contains(when.Values, c.Text(when.Key)):
+	case when.onlyIfBare && c.Defaults != Bare, when.Key != "" && !slices.Contains(when.Values, c.Text(when.Key)):
 		return "it is read only when " + when.String()
 	case when.Key != "" && c.idle(c.lookup(when.Key)) != "": // the key that it depends on goes unread itself
 		return c.idle(c.lookup(when.Key))

@@ -2,7 +2,6 @@ package config
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/diag"
@@ -46,12 +45,15 @@ func (c *Config) switchKeys() []Key {
 			derive: c.firstSet("pisces", "node.nic.name"),
 			Help:   "The network model: logp has no contention, pisces moves packets, flow shares links fairly."},
 		{Name: "link.bandwidth", Value: bandwidth(&s.Link.Bandwidth), Default: "100Gb/s", When: readBy(Pisces, Flow),
-			Help: "The rate of each direction of a link between switches."},
+			Realistic: c.following("100Gb/s", "switch.logp.bandwidth"),
+			Help:      "The rate of each direction of a link between switches."},
 		{Name: "link.latency", Value: duration(&s.Link.Latency), Default: "100ns", When: readBy(Pisces, Flow),
-			Help: "The delay of one link. Messages that take LogP pay switch.logp.hop_latency instead."},
+			Realistic: c.following("100ns", "switch.logp.hop_latency"),
+			Help:      "The delay of one link. Messages that take LogP pay switch.logp.hop_latency instead."},
 		{Name: "link.credits", Value: size(&s.Link.Credits, 0), Default: "8 × bandwidth × latency; at least 32 packets, unless node.nic.injection.credits and switch.xbar.bandwidth are set, as in SST/macro's files",
 			derive: c.defaultCredits, When: readBy(Pisces),
-			Help: "The buffer of each port, which its lanes split."},
+			Realistic: derived("8 × bandwidth × latency; at least 32 packets, and enough for each lane to keep its link busy", c.defaultCredits),
+			Help:      "The buffer of each port, which its lanes split."},
 		{Name: "arbitrator", Aliases: []string{"link.arbitrator"}, Value: arbitrator(&s.Arbitrator), Default: "cut_through", When: readBy(Pisces),
 			Help: "How packets share an output port: cut_through, simple (store and forward) or null (no contention)."},
 		{Name: "xbar.bandwidth", Value: bandwidth(&s.Crossbar.Bandwidth), Default: "1PB/s", When: readBy(Pisces, Flow),
@@ -85,7 +87,7 @@ func (c *Config) defaultCredits() string {
 	// In SST/macro's order, and before the latency is cut to ticks.
 	latency, _ := units.ParseSeconds(c.Text("switch.link.latency"))
 	credits := 8 * float64(c.Switch.Link.Bandwidth) * latency
-	if !c.IsSet("node.nic.injection.credits") || !c.IsSet("switch.xbar.bandwidth") {
+	if c.Defaults == Realistic || !c.IsSet("node.nic.injection.credits") || !c.IsSet("switch.xbar.bandwidth") {
 		key := "switch.mtu"
 		if c.IsSet("node.nic.injection.mtu") {
 			key = "node.nic.injection.mtu"
@@ -93,17 +95,21 @@ func (c *Config) defaultCredits() string {
 		packet, _ := units.ParseBytes(c.Text(key))
 		credits = max(credits, 32*float64(packet))
 	}
-	return strconv.FormatInt(int64(min(credits, 1<<50)), 10)
+	return bytesText(credits)
 }
 
 // LaneCredits returns the buffer of one lane of a port that stands for scale parallel links. Where the config
 // leaves the credits to the default, every lane holds at least one packet, so the run cannot stall for them.
 func (c *Config) LaneCredits(scale float64, lanes int) units.Bytes {
 	credits := units.Bytes(min(float64(c.Switch.Link.Credits)*scale, 1<<60)) / units.Bytes(lanes)
-	if !c.IsSet("switch.link.credits") {
-		return max(credits, c.Node.NIC.Injection.MTU)
+	switch link := &c.Switch.Link; {
+	case c.IsSet("switch.link.credits"):
+		return credits
+	case c.Defaults == Realistic:
+		busy := max(c.keepsBusy(link.Bandwidth*units.Bandwidth(scale), link.Latency), c.keepsBusy(c.Flow.EjectionBandwidth, c.Node.NIC.EjectionLatency))
+		return max(credits, units.Bytes(min(busy, 1<<60)))
 	}
-	return credits
+	return max(credits, c.Node.NIC.Injection.MTU)
 }
 
 // defaultCrossbarArbitrator keeps a crossbar that the config does not mention out of the way.
@@ -122,14 +128,18 @@ func (c *Config) logPKeys() []Key {
 		{Name: "logp.hop_latency", Aliases: []string{"hop_latency"}, Value: duration(&l.HopLatency), Default: "$switch.link.latency", When: models,
 			Help: "The delay of the LogP network for each link between switches."},
 		{Name: "logp.out_in_latency", Aliases: []string{"out_in_latency"}, Value: duration(&l.OutInLatency),
-			Default: "the injection and ejection latencies together", When: models,
+			Default: "the injection and ejection latencies together", When: models.orRealistic(),
 			derive: func() string { return (c.Node.NIC.Injection.Latency + c.Node.NIC.EjectionLatency).Exact() },
 			Help:   "The delay of the LogP network from NIC to NIC, paid once by each message."},
 	})
 }
 
 // checkSwitch warns of "switch.bandwidth" and its like outside LogP, where they are easily taken for the links' values.
+// Under the realistic defaults, the links do follow them.
 func (c *Config) checkSwitch() []*diag.Diagnostic {
+	if c.Defaults == Realistic {
+		return nil
+	}
 	var found []*diag.Diagnostic
 	for _, key := range []string{"switch.logp.bandwidth", "switch.logp.hop_latency", "switch.logp.out_in_latency"} {
 		if e := c.lookup(key).entry; c.Switch.Model != LogP && e != nil && !strings.HasPrefix(e.key, "switch.logp.") {

@@ -9,6 +9,7 @@ import (
 // table returns every key, bound to the fields of c. Derived defaults are worked out in this order.
 func (c *Config) table() []Key {
 	return slices.Concat(
+		c.defaultsKeys(),
 		c.appKeys(),
 		c.workloadKeys(),
 		c.topologyKeys(),
@@ -17,6 +18,7 @@ func (c *Config) table() []Key {
 		c.nicKeys(),
 		c.logPKeys(),
 		c.nodeKeys(),
+		c.protocolKeys(),
 		c.flowKeys(),
 		c.calibrationKeys(),
 	)
@@ -29,7 +31,7 @@ func (c *Config) check() []*diag.Diagnostic {
 		c.checkTopology(),
 		c.checkSwitch(),
 		c.checkNIC(),
-		c.checkFlow(),
+		c.checkProtocol(),
 		c.checkCalibration(),
 	)
 }

@@ -19,10 +19,11 @@ type Summary struct {
 	Messages int64       `json:"messages"` // MPI messages, those inside a node included
 	Bytes    units.Bytes `json:"bytes"`
 
-	Machine    string `json:"machine"` // such as "4x4x4 torus"
-	Collective string `json:"collective"`
-	Algorithm  string `json:"algorithm"`
-	Radix      int    `json:"radix"`
+	Machine    string          `json:"machine"`  // such as "4x4x4 torus"
+	Defaults   config.Defaults `json:"defaults"` // the set that filled in what the config leaves out
+	Collective string          `json:"collective"`
+	Algorithm  string          `json:"algorithm"`
+	Radix      int             `json:"radix"`
 	// Notes say what ran in place of what was asked, and what a selector chose and why.
 	Notes []string `json:"notes,omitempty"`
 	// Substitute says that the config names an application that cannot be run: the machine is its own, the workload is not.

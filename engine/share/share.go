@@ -45,8 +45,11 @@ func (s State) Source() config.Source {
 
 // VersionNote says that another version made the link, or is "".
 func (s State) VersionNote() string {
-	if s.Engine == "" || s.Engine == version.Number {
+	switch s.Engine {
+	case "", version.Number:
 		return ""
+	case FirstRelease:
+		return "this link was made with Toruscope " + FirstRelease + ", so defaults = bare has been added to keep its times; remove that line for a realistic machine"
 	}
 	return "this link was made with Toruscope " + s.Engine + " and this is " + version.Number + ", so the results may differ"
 }
@@ -105,9 +108,10 @@ func (d *decoder) read(pair string) error {
 		base, err = Preset(value)
 	case name == format:
 		base, err = unpack(value)
+		base = base.Upgraded()
 	case len(name) > 1 && strings.TrimRight(name, "0123456789") == "v":
 		return diag.Newf("the link has the format %.10s, and this version reads %s", name, format).Advise("open it with a newer Toruscope")
-	case !strings.Contains(name, "."): // every key has a scope
+	case !strings.Contains(name, ".") && !isKey(name): // a misspelt key with a scope gets the config's own warning
 		return diag.Newf("the link is damaged: it sets %.40q, which is not a key", name).Advise("copy it again, or write keys in full, as in workload.radix=4")
 	default:
 		d.overrides = append(d.overrides, pair)
@@ -118,6 +122,11 @@ func (d *decoder) read(pair string) error {
 	}
 	d.bases = append(d.bases, base)
 	return err
+}
+
+func isKey(name string) bool {
+	_, known := config.Lookup(name)
+	return known
 }
 
 // unescape decodes "%20" and its like. A "+" stays, as in 1e+6. Package net/url would add 28 KB to the page's download.

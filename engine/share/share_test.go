@@ -21,7 +21,7 @@ const golden = "v1=YjXQM9QzUMvMS84pTUlVyNXLzMvkKs8vys7JT0zRK0pMyaxQsFUwUVBWOLSVi
 
 func goldenState() share.State {
 	return share.State{
-		Text:   "include m.ini\nworkload.radix = 4 # µ\n",
+		Text:   "defaults = bare  # keeps the times of Toruscope 0.1.0\ninclude m.ini\nworkload.radix = 4 # µ\n",
 		Files:  map[string]string{"m.ini": "topology.geometry = [8,8]\n"},
 		View:   map[string]string{"tab": "why"},
 		Engine: "0.1.0",

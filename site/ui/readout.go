@@ -101,7 +101,8 @@ func (c *Readout) subject() string {
 
 func (c *Readout) setting() string {
 	s := c.summary()
-	return widget.Counted(s.Ranks, "rank") + " · " + s.Machine + " · " + widget.Counted(s.Messages, "MPI message") + " · " + widget.Size(s.Bytes)
+	return widget.Counted(s.Ranks, "rank") + " · " + s.Machine + " · " + string(s.Defaults) + " defaults · " +
+		widget.Counted(s.Messages, "MPI message") + " · " + widget.Size(s.Bytes)
 }
 
 func (c *Readout) stats() []stat {

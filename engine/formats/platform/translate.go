@@ -18,8 +18,9 @@ const preamble = `# Flows share links by plain max-min. That is SimGrid's CM02 w
 // translate returns the text of the config.
 func (c *cluster) translate() string {
 	hosts, limiter := c.hosts(), c.bandwidth("limiter_link")
+	c.set("defaults", "bare", "no cost that SimGrid lacks")
 	c.set("switch.name", "flow", "")
-	c.set("switch.flow.envelope", "16B", "SimGrid adds this to every message")
+	c.set("mpi.envelope", "16B", "SimGrid adds this to every message")
 	c.gap()
 
 	kind, needed := c.choice("topology", "FLAT", "TORUS", "FAT_TREE", "DRAGONFLY"), hosts

@@ -50,9 +50,9 @@ func TestARowWithNoTimeIsReported(t *testing.T) {
 func TestFitRecoversAMachine(t *testing.T) {
 	const truth = star + `switch.link.bandwidth = 7GB/s
 node.nic.injection.latency = 1.5us
-switch.flow.send_overhead = 400ns
-switch.flow.eager_limit = 8KiB
-switch.flow.rendezvous_latency = 3us
+mpi.send_overhead = 400ns
+mpi.eager_limit = 8KiB
+mpi.rendezvous_latency = 3us
 node.proc.reduce_bandwidth = 11GB/s`
 	const start = star + "# ours\nswitch {\n  link.bandwidth = 100Gb/s  # from the brochure\n}\n"
 	inputs := []calibrate.Input{osu(t, truth, "bcast", "knomial"), osu(t, truth, "allreduce", "simgrid:rdb")}
@@ -73,7 +73,7 @@ node.proc.reduce_bandwidth = 11GB/s`
 	}
 	for _, k := range r.Keys {
 		// No size lies between 8 and 32 KiB, and no two ranks share a node.
-		if want := k.Key != "node.loopback.latency" && k.Key != "switch.flow.eager_limit"; k.Determined != want {
+		if want := k.Key != "node.loopback.latency" && k.Key != "mpi.eager_limit"; k.Determined != want {
 			t.Errorf("%s: %s", k.Key, k.Verdict())
 		}
 	}

@@ -13,12 +13,12 @@ import (
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-const curveKey = "switch.flow.curve"
+const curveKey = "mpi.curve"
 
 // steps are the values to try for the keys that change a time by jumps.
 func steps(key string) []string {
 	switch key {
-	case "switch.flow.eager_limit", "node.app1.mpi.max_eager_msg_size":
+	case "mpi.eager_limit", "node.app1.mpi.max_eager_msg_size":
 		return strings.Fields("0 256 1KiB 4KiB 8KiB 16KiB 32KiB 64KiB 256KiB")
 	case "node.nic.injection.ports", "node.nic.ejection.ports":
 		return strings.Fields("1 2 3 4 6 8")
@@ -27,7 +27,7 @@ func steps(key string) []string {
 }
 
 func fittable(k *config.Key) bool {
-	machine := strings.HasPrefix(k.Name, "switch.") || strings.HasPrefix(k.Name, "node.") && (!strings.HasPrefix(k.Name, "node.app") || strings.Contains(k.Name, ".mpi."))
+	machine := strings.HasPrefix(k.Name, "switch.") || strings.HasPrefix(k.Name, "mpi.") || strings.HasPrefix(k.Name, "node.") && (!strings.HasPrefix(k.Name, "node.app") || strings.Contains(k.Name, ".mpi."))
 	return machine && k.Inert == "" && (k.Type == config.TimeType || k.Type == config.BandwidthType || k.Name == curveKey || steps(k.Name) != nil)
 }
 

@@ -33,10 +33,10 @@ func Suggest(cfg *config.Config, inputs []Input) []string {
 	if model == config.Flow {
 		add(true, "switch.link.bandwidth")
 		add(pingPong, curveKey)
-		add(!pingPong, "node.nic.injection.latency", "switch.flow.rendezvous_latency")
-		add(others, "switch.flow.send_overhead", "switch.flow.receive_overhead", "switch.flow.eager_limit")
-		add(others && pingPong, "switch.flow.peer_overhead")
-		add(others && !pingPong, "switch.flow.eager_bandwidth")
+		add(!pingPong, "node.nic.injection.latency", "mpi.rendezvous_latency")
+		add(others, "mpi.send_overhead", "mpi.receive_overhead", "mpi.eager_limit")
+		add(others && pingPong, "mpi.peer_overhead")
+		add(others && !pingPong, "mpi.eager_bandwidth")
 		add(shared, "node.loopback.bandwidth", "node.loopback.latency")
 	}
 	add(reduces, "node.proc.reduce_bandwidth")

@@ -55,8 +55,8 @@ func checkRefit(t *testing.T, src config.Source, s calibrate.Study) {
 func TestFugakuIsFittedOnEightNodes(t *testing.T) {
 	s := fugaku(t, "fugaku-p2p.csv", "fugaku-2x2x2.csv")
 	s.Keys = []string{"curve", "link.bandwidth", "reduce_bandwidth", "copy_bandwidth", "peer_overhead"}
-	checkRefit(t, config.Source{Preset: "fugaku", Overrides: []string{"workload.element_size=4", "switch.flow.curve=none",
-		"switch.link.bandwidth=100Gb/s", "switch.flow.peer_overhead=0s", "node.proc.reduce_bandwidth=unlimited", "node.proc.copy_bandwidth=unlimited"}}, s)
+	checkRefit(t, config.Source{Preset: "fugaku", Overrides: []string{"workload.element_size=4", "mpi.curve=none",
+		"switch.link.bandwidth=100Gb/s", "mpi.peer_overhead=0s", "node.proc.reduce_bandwidth=unlimited", "node.proc.copy_bandwidth=unlimited"}}, s)
 }
 
 func TestFugakuPredicts512Nodes(t *testing.T) {
@@ -77,8 +77,8 @@ func TestFugakuPredicts512Nodes(t *testing.T) {
 func uccBefore(t *testing.T, nodes int) (config.Source, calibrate.Study) {
 	src := config.Source{Preset: "ucc-radix", Overrides: []string{
 		"workload.algorithm=ucc:default", "workload.radix=0-32767:4,2", fmt.Sprint("workload.ranks=", nodes),
-		"switch.link.bandwidth=100Gb/s", "switch.link.latency=0s", "switch.flow.send_overhead=0s", "switch.flow.receive_overhead=0s",
-		"switch.flow.rendezvous_latency=0s", "switch.flow.eager_bandwidth=unlimited",
+		"switch.link.bandwidth=100Gb/s", "switch.link.latency=0s", "mpi.send_overhead=0s", "mpi.receive_overhead=0s",
+		"mpi.rendezvous_latency=0s", "mpi.eager_bandwidth=unlimited",
 	}}
 	return src, calibrate.Study{Inputs: published(t, "ucc-pr936-bcast-before.txt"),
 		Keys: []string{"link.bandwidth", "link.latency", "send_overhead", "receive_overhead", "rendezvous_latency", "eager_bandwidth"}}
@@ -87,7 +87,7 @@ func uccBefore(t *testing.T, nodes int) (config.Source, calibrate.Study) {
 func TestUCCRadixIsFittedOnTheTableFromBefore(t *testing.T) {
 	src, s := uccBefore(t, 8)
 	s.Keys = append(s.Keys, "eager_limit")
-	src.Overrides = append(src.Overrides, "switch.flow.eager_limit=0")
+	src.Overrides = append(src.Overrides, "mpi.eager_limit=0")
 	checkRefit(t, src, s)
 }
 
