@@ -70,7 +70,7 @@ func (c *Config) nodeKeys() []Key {
 			Help: "The rate at which a rank combines received data with its own."},
 		{Name: "proc.copy_bandwidth", Value: optionalBandwidth(&p.CopyBandwidth), Default: "unlimited", Realistic: fixed("20GB/s"),
 			Help: "The rate of an algorithm's local copies."},
-		{Name: "proc.block_overhead", Value: duration(&p.BlockOverhead), Default: "0s", Realistic: fixed("20ns"),
+		{Name: "proc.block_overhead", Value: duration(&p.BlockOverhead), Default: "0s", Realistic: fixed("30ns"),
 			Help: "CPU time for each separate block that an algorithm packs or unpacks, as Bruck's alltoall does."},
 	},
 		inert("there is one model of a node", "name"),

@@ -57,7 +57,7 @@ func (w *Workload) keys() []Key {
 		{Name: "collective", Aliases: []string{"pattern"}, Value: verbatim(&w.Collective), Default: "allreduce",
 			Help: "A collective, or a point-to-point pattern: pingpong, shift, incast, halo, transpose or random."},
 		{Name: "algorithm", Value: verbatim(&w.Algorithm),
-			Help: "A name from the catalogue, or a library's, such as simgrid:lr."},
+			Help: "A name from the catalogue, or a library's, such as simgrid:lr. Without one the size chooses, unless defaults is bare."},
 		{Name: "size", Value: size(&w.Size, 0), Default: "64KiB", Suggest: []string{"8B", "1KiB", "64KiB", "1MiB", "16MiB"},
 			Help: "The vector of a bcast, reduce or allreduce; otherwise one rank's block, or one message of a pattern."},
 		{Name: "radix", Value: word(&w.Radix), Suggest: []string{"2", "4", "8", "auto"},

@@ -64,6 +64,7 @@ func (b *builder) newPlan(s config.Workload) (*collective.Plan, error) {
 		Collective: name, Algorithm: s.Algorithm, Size: s.Size, ElementSize: s.ElementSize,
 		Segment: s.Segment, Root: s.Root, Window: s.Window, Radix: s.Radix, Memory: s.Memory,
 		InNode: collective.Level(s.InNode), BetweenNodes: collective.Level(s.BetweenNodes), Layout: b.layout,
+		BySize: b.cfg.Defaults == config.Realistic,
 	})
 	if err != nil {
 		return nil, err

@@ -148,6 +148,7 @@ func (e *exporter) waitForOne(r program.Rank) program.OpID {
 
 func (e *exporter) work(w program.Work) {
 	e.owed += w.Compute + units.Time(w.Reduce)*e.proc.ReduceBandwidth.PerByte() + units.Time(w.Copy)*e.proc.CopyBandwidth.PerByte()
+	e.owed += units.Time(w.Blocks) * e.proc.BlockOverhead
 	nanoseconds := (e.owed + units.Nanosecond/2) / units.Nanosecond
 	// Decimal times are truncated to ticks, so a few ticks are no fraction of the user's making.
 	e.owed -= nanoseconds * units.Nanosecond

@@ -109,6 +109,11 @@ func entries(collective schedule.Collective) []named {
 	return all
 }
 
+// namesNone says whether a value of workload.algorithm leaves the choice open.
+func namesNone(name string) bool {
+	return slices.Contains([]string{"", "default", "auto"}, squash(name))
+}
+
 // find resolves a name. Without a prefix it is a pattern or else the one library's that has it.
 func find(key string, collective schedule.Collective, name string) (named, error) {
 	all := entries(collective)
@@ -119,7 +124,7 @@ func find(key string, collective schedule.Collective, name string) (named, error
 	if prefix == "openmpi" {
 		prefix = "ompi"
 	}
-	if !qualified && (word == "" || word == "default" || word == "auto") {
+	if namesNone(name) {
 		return all[0], nil
 	}
 	var meanings []named

@@ -6,6 +6,8 @@
 package collective
 
 import (
+	"slices"
+
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/workload/collective/catalog"
 	"github.com/toruscope/toruscope/engine/workload/collective/schedule"
@@ -26,7 +28,7 @@ type (
 // Plan is a request resolved to a schedule. It is not changed once made, so runs may share it.
 type Plan struct {
 	Collective string
-	Algorithm  string // the full name of what was asked for
+	Algorithm  string // the full name of what was asked for, or of what the size chose
 	Chosen     string // the full name of what a selector or fallback ran in its place, or ""
 	Radix      int    // 0 if the algorithm has none
 	Notes      []string
@@ -41,7 +43,7 @@ func New(r Request) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	named, err := find(keyAlgorithm, collective, r.Algorithm)
+	named, why, err := r.algorithm(collective)
 	if err != nil {
 		return nil, err
 	}
@@ -67,6 +69,9 @@ func New(r Request) (*Plan, error) {
 	if s.LongestPhase() > schedule.MaxSteps {
 		return nil, diag.KeyErrorf(keySegment, "%s of %s is past the limit of %d steps for a rank", named.name(), r.Size, schedule.MaxSteps).
 			Advise("use larger segments or a smaller size")
+	}
+	if why != "" {
+		s.Notes = slices.Insert(s.Notes, 0, why)
 	}
 	if settings.Device && !s.Used.Memory {
 		s.Notes = append(s.Notes, keyMemory+" changes nothing here: only UCC's automatic choices depend on it.")

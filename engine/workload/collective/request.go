@@ -15,6 +15,8 @@ type Layout = schedule.Layout
 type Request struct {
 	Collective string
 	Algorithm  string
+	// BySize lets the size choose the algorithm if none is named. Otherwise the first of the catalogue runs.
+	BySize bool
 	// Size is the vector of a bcast, reduce or allreduce, and otherwise one rank's block.
 	Size        units.Bytes
 	ElementSize units.Bytes

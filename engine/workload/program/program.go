@@ -82,6 +82,7 @@ type Step struct {
 type Work struct {
 	Reduce  units.Bytes // combined into the result
 	Copy    units.Bytes // moved inside the rank, as for packing
+	Blocks  int64       // packed or unpacked one by one
 	Buffer  units.Bytes // copied out of an MPI buffer, which SST/macro charges as a short message's copy
 	Compute units.Time
 }
@@ -90,7 +91,7 @@ type Work struct {
 func (s *Step) Reset() {
 	// Field by field, since wasm clears a whole struct by a call out of the module.
 	s.Ops, s.Open, s.Spare, s.Any, s.Early, s.Phase = s.Ops[:0], Open{}, 0, false, false, s.Phase[:0]
-	s.Work.Reduce, s.Work.Copy, s.Work.Buffer, s.Work.Compute = 0, 0, 0, 0
+	s.Work.Reduce, s.Work.Copy, s.Work.Blocks, s.Work.Buffer, s.Work.Compute = 0, 0, 0, 0, 0
 }
 
 // Program yields the steps of all ranks. It holds each rank's place, so it serves one run.

@@ -56,6 +56,7 @@ func BruckAlltoall(c Call, radix int, copies units.Bytes) {
 			}
 			s.Recv(wrap(r-hop, n), schedule.Sized(size))
 			s.Copy(copies * size)
+			s.Pack(2 * blocks) // those that leave, and those that come
 		}
 	})
 }

@@ -130,6 +130,9 @@ func Sized(n units.Bytes) Span { return Span{Len: n} }
 // Copy moves n bytes inside the member's memory, after the wait.
 func (s *Step) Copy(n units.Bytes) { s.out.Work.Copy += n }
 
+// Pack packs or unpacks so many separate blocks, after the wait. Copy pays for their bytes.
+func (s *Step) Pack(blocks int) { s.out.Work.Blocks += int64(blocks) }
+
 // Reduce combines n bytes that the member holds, after the wait.
 func (s *Step) Reduce(n units.Bytes) { s.out.Work.Reduce += n }
 
