@@ -74,7 +74,7 @@ func TestErrorsHaveTheirPlaceAndCause(t *testing.T) {
 		"switch.link.latency =":                       "the value is missing",
 		"switch.name = sculpin":                       "1:15: switch.name: \"sculpin\" is not supported; use logp, pisces or flow",
 		"node.nic.name = snappr":                      "not supported",
-		"topology.name = cascade":                     "use torus, mesh",
+		"topology.name = slimfly":                     "use torus, mesh",
 		"topology.geometry = 8x":                      "lacks a number",
 		"topology.geometry = 8,,8":                    "lacks a value",
 		"workload {\nradix = 4; size = 8\n}":          "give each setting its own line",

@@ -12,6 +12,7 @@ type Placement struct {
 	Nodes                        string // numbers, ranges and host names
 	NodeIDFile, CoordinateFile   string
 	AllocationSeed, IndexingSeed int
+	Scatter                      float64
 	KeepNodesWhole               bool
 }
 
@@ -22,6 +23,7 @@ type Allocation string
 const (
 	AllocateFirst      Allocation = "first_available"
 	AllocateRandom     Allocation = "random"
+	AllocateScattered  Allocation = "scattered"
 	AllocateCart       Allocation = "cart"
 	AllocateList       Allocation = "list"
 	AllocateNodeID     Allocation = "node_id"
@@ -63,7 +65,7 @@ func (p *Placement) keys(scope string) []Key {
 	shuffled := when(scope+".indexing", IndexRandom)
 	return []Key{
 		{Name: "allocation", Default: "as the keys below imply, else first_available", derive: p.impliedAllocation,
-			Value: choice(&p.Allocation, AllocateFirst, AllocateRandom, AllocateCart, AllocateList, AllocateNodeID, AllocateCoordinate).
+			Value: choice(&p.Allocation, AllocateFirst, AllocateRandom, AllocateScattered, AllocateCart, AllocateList, AllocateNodeID, AllocateCoordinate).
 				spelt(string(AllocateCart), "cartesian"),
 			Help: "Which nodes the job gets."},
 		{Name: "indexing", Default: "block",
@@ -81,8 +83,10 @@ func (p *Placement) keys(scope string) []Key {
 			When: allocated(AllocateNodeID), Help: "A file with the number of nodes, and then their numbers."},
 		{Name: "coordinate_file", Value: fileName(&p.CoordinateFile), When: allocated(AllocateCoordinate),
 			Help: "A file with the numbers of nodes and of coordinates, and then each node's coordinates."},
-		{Name: "random_allocation_seed", Value: integer(&p.AllocationSeed, 0, maxCount), Default: "1", When: allocated(AllocateRandom),
-			Help: "The seed of a random allocation."},
+		{Name: "random_allocation_seed", Value: integer(&p.AllocationSeed, 0, maxCount), Default: "1", When: when(scope+".allocation", AllocateRandom, AllocateScattered),
+			Help: "The seed of a random or scattered allocation."},
+		{Name: "scatter", Value: number(&p.Scatter, 0, 1000), Default: "1", When: allocated(AllocateScattered),
+			Help: "A scattered job of n nodes lies in about this many times √n of the machine's groups or pods, as it would on a busy machine."},
 		{Name: "random_indexer_seed", Value: integer(&p.IndexingSeed, 0, maxCount), Default: "1", When: shuffled,
 			Help: "The seed of a random indexing."},
 		{Name: "smp_allocation", Value: boolean(&p.KeepNodesWhole), Default: "false", When: shuffled,

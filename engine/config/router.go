@@ -9,6 +9,9 @@ type Router struct {
 	Ties   string
 	Tables string
 	PathSL string
+
+	IncrementLanes bool
+	Lanes          int
 }
 
 func (c *Config) routerKeys() []Key {
@@ -16,9 +19,10 @@ func (c *Config) routerKeys() []Key {
 	fromFile := when("topology.name", "file")
 	return under("switch.router", slices.Concat([]Key{
 		{Name: "name", Value: word(&r.Name), Default: "auto",
-			Suggest: []string{"auto", "torus_minimal", "hypercube_minimal", "fat_tree", "dragonfly_minimal", "lash", "minhop", "updn", "tables"},
-			Help:    "The routing; auto is the usual one for the topology, and lash for a cabling file."},
-		{Name: "static", Value: boolean(&r.Static), Default: "false", When: when("topology.name", "fat_tree", "dragonfly"),
+			Suggest: []string{"auto", "torus_minimal", "hypercube_minimal", "fat_tree", "dragonfly_minimal", "dragonfly_plus_alltoall_minimal",
+				"cascade_minimal", "fully_connected_minimal", "lash", "minhop", "updn", "tables"},
+			Help: "The routing; auto is the usual one for the topology, and lash for a cabling file."},
+		{Name: "static", Value: boolean(&r.Static), Default: "false", When: when("topology.name", "fat_tree", "dragonfly", "dragonfly_plus"),
 			Help: "Sends all packets for one destination the same way, instead of spraying them over equal paths."},
 		{Name: "ties", Value: choice(&r.Ties, "split", "up", "simgrid"), Default: "up", Realistic: fixed("split"), When: when("topology.name", "torus", "mesh", "file"),
 			Help: "The way that dimension order takes when both ways round a ring are equally long: split sends half of the routes each way, and simgrid goes up except to reach coordinate 0."},
@@ -26,5 +30,9 @@ func (c *Config) routerKeys() []Key {
 			Help: "Forwarding tables to route by: opensm-lfts.dump, or the output of dump_fts or ibroute."},
 		{Name: "path_sl", Value: fileName(&r.PathSL), When: fromFile,
 			Help: "The service level of each pair of LIDs, for those tables. Each level is taken as a lane."},
+		{Name: "increment_vcs", Value: boolean(&r.IncrementLanes), Default: "false",
+			Help: "With topology.routing_tables: a packet moves up one lane at every switch, which rules out deadlock."},
+		{Name: "num_vcs", Value: integer(&r.Lanes, 1, 64), Default: "8", When: when("switch.router.increment_vcs", "true"),
+			Help: "The lanes of a link then: at least as many as the switches on the longest route."},
 	}, inert("no routing here draws random numbers", "seed")))
 }

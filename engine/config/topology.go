@@ -17,11 +17,12 @@ type Topology struct {
 	Redundant          []int  // one for each dimension
 	InjectionRedundant int
 	Concentration      int
-	Fold               bool
+	Fold, Twist        bool
 
-	FatTree   FatTree
-	Dragonfly Dragonfly
-	File      string
+	FatTree       FatTree
+	Dragonfly     Dragonfly
+	File          string
+	RoutingTables string
 
 	// Faults, as typed: only the machine knows the names of its parts.
 	FailedLinks, FailedSwitches, SlowLinks []string
@@ -29,25 +30,33 @@ type Topology struct {
 
 func (c *Config) topologyKeys() []Key {
 	t := &c.Topology
-	shaped := when("topology.name", "torus", "mesh", "hypercube", "dragonfly")
+	bundled := []string{"torus", "mesh", "hypercube", "dragonfly", "cascade"}
+	shaped := slices.Concat(bundled, []string{"dragonfly_plus", "fully_connected"})
+	regular := slices.Concat(shaped, []string{"fat_tree", "star"})
 	return under("topology", slices.Concat([]Key{
-		{Name: "name", Value: choice(&t.Name, "torus", "mesh", "hypercube", "fat_tree", "dragonfly", "star", "file").spelt("fat_tree", "fattree"),
+		{Name: "name", Value: choice(&t.Name, "torus", "mesh", "hypercube", "fat_tree", "dragonfly", "dragonfly_plus", "cascade", "fully_connected", "star", "file").
+			spelt("fat_tree", "fattree").spelt("dragonfly_plus", "dragonfly+"),
 			Default: "torus, or file if topology.file is set", derive: c.defaultTopology,
 			Help: "The kind of machine."},
-		{Name: "file", Value: fileName(&t.File), When: when("topology.name", "file"),
-			Help: "The cabling: the output of ibnetdiscover, or an ibsim net file."},
-		{Name: "concentration", Value: integer(&t.Concentration, 1, MaxRanks), Default: "1, or to suit the ranks on a star, or on a fat tree, dragonfly or large hypercube of no given shape",
-			derive: c.defaultConcentration, When: when("topology.name", "torus", "mesh", "hypercube", "fat_tree", "dragonfly", "star"),
-			Help: "Nodes on each switch, or on each leaf of a fat tree."},
+		{Name: "file", Aliases: []string{"filename"}, Value: fileName(&t.File), When: when("topology.name", "file"),
+			Help: "The cabling: the output of ibnetdiscover, an ibsim net file, or SST/macro's topology file in JSON."},
+		{Name: "routing_tables", Value: fileName(&t.RoutingTables),
+			Help: "SST/macro's routing tables, in JSON, to route by."},
+		{Name: "concentration", Value: integer(&t.Concentration, 1, MaxRanks), Default: "1, or to suit the ranks on a star, or on a machine of no given shape that is not a torus or mesh",
+			derive: c.defaultConcentration, When: when("topology.name", regular...),
+			Help: "Nodes on each switch, or on each leaf of a fat tree or dragonfly+."},
 		{Name: "geometry", Value: integers(&t.Geometry, 1, maxCount), Default: "near-cubic to hold the ranks, else [4,4,4]",
-			derive: c.defaultGeometry, Suggest: []string{"[4,4,4]", "[8,8,8]", "[16,16]"}, When: shaped,
-			Help: "Switches along each dimension. A dragonfly has [switches in a group, groups], or SimGrid's [routers, chassis, groups]."},
+			derive: c.defaultGeometry, Suggest: []string{"[4,4,4]", "[8,8,8]", "[16,16]"}, When: when("topology.name", shaped...),
+			Help: "Switches along each dimension. A dragonfly has [switches in a group, groups], or SimGrid's [routers, chassis, groups]; " +
+				"a dragonfly+ [leaves in a group, groups]; a cascade [switches in a row, rows, groups]; a fully connected machine [switches]."},
 		{Name: "wrap", Value: booleans(&t.Wrap), Default: "true, but false for a mesh",
 			derive: func() string { return strconv.FormatBool(t.Name != "mesh") }, When: when("topology.name", "torus", "mesh"),
 			Help: "Whether each dimension closes into a ring. One value serves for all."},
 		{Name: "fold", Value: boolean(&t.Fold), Default: "false", When: when("topology.name", "torus"),
 			Help: "Lays each even ring out on a ladder, as Fugaku's Tofu does. Ranks see the torus; routes and the map are those of the mesh."},
-		{Name: "redundant", Value: integers(&t.Redundant, 1, 1<<16), Default: "1", When: shaped,
+		{Name: "twist", Value: boolean(&t.Twist), Default: "false", When: when("topology.name", "torus"),
+			Help: "Makes the wrap-around links of the shortest dimensions land half-way round the longer ones, as TPU v4 does on 4x4x8 and 4x8x8."},
+		{Name: "redundant", Value: integers(&t.Redundant, 1, 1<<16), Default: "1", When: when("topology.name", bundled...),
 			Help: "Parallel links in each dimension, which act as one fatter link. One value serves for all."},
 		{Name: "injection_redundant", Value: integer(&t.InjectionRedundant, 1, 1<<16), Default: "1", When: when("topology.name", "torus", "mesh", "star"),
 			Help: "The same for the port from a switch to a node. As in SST/macro, injection itself is not scaled."},
@@ -83,7 +92,11 @@ func (c *Config) defaultConcentration() string {
 		each = c.nodesPerLeaf()
 	case t.Name == "hypercube" && t.Geometry == nil:
 		each = whole.CeilDiv(c.nodesToHold(), 1<<15) // past 32x32x32, the ports of the switches would outgrow memory
-	case t.Name == "dragonfly" && t.Geometry == nil:
+	case t.Name == "fully_connected" && t.Geometry == nil:
+		each = root(c.nodesToHold(), 2)
+	case t.Name == "dragonfly_plus" && t.Geometry == nil:
+		each = root(c.nodesToHold(), 3)
+	case (t.Name == "dragonfly" || t.Name == "cascade") && t.Geometry == nil:
 		// A balanced dragonfly with p nodes on a switch has about 4p⁴ of them.
 		each = max(1, root(c.nodesToHold()/4+1, 4)-1)
 	}
@@ -104,8 +117,16 @@ func root(n, power int) int {
 }
 
 func (c *Config) defaultGeometry() string {
-	if c.Topology.Name == "dragonfly" {
+	switch switches := whole.CeilDiv(c.nodesToHold(), c.Topology.Concentration); c.Topology.Name {
+	case "dragonfly":
 		return FormatInts(c.dragonflyShape())
+	case "dragonfly_plus":
+		leaves := root(switches, 2)
+		return FormatInts([]int{leaves, whole.CeilDiv(switches, leaves)})
+	case "cascade":
+		return FormatInts(nearCube(switches))
+	case "fully_connected":
+		return FormatInts([]int{switches})
 	}
 	nodes := c.nodesNeeded()
 	if nodes == 0 {

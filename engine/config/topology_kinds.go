@@ -80,14 +80,21 @@ func (c *Config) nodesPerLeaf() int {
 
 func (c *Config) dragonflyKeys() []Key {
 	d := &c.Topology.Dragonfly
-	dragonfly := when("topology.name", "dragonfly")
 	return slices.Concat([]Key{
-		{Name: "inter_group", Value: choice(&d.InterGroup, "circulant", "alltoall", "single"), Default: "circulant", When: dragonfly,
+		{Name: "inter_group", Value: choice(&d.InterGroup, "circulant", "alltoall", "single"), Default: "circulant, or alltoall for a dragonfly+",
+			derive: c.defaultInterGroup, When: when("topology.name", "dragonfly", "dragonfly_plus"),
 			Help: "The pattern of the links between groups."},
 		{Name: "h", Aliases: []string{"group_connections"}, Value: integer(&d.GlobalPorts, 1, 1<<16),
-			Default: "the fewest that join every pair of groups", derive: c.defaultGlobalPorts, When: dragonfly,
-			Help: "Links from each switch to other groups."},
+			Default: "the fewest that join every pair of groups", derive: c.defaultGlobalPorts, When: when("topology.name", "dragonfly", "dragonfly_plus", "cascade"),
+			Help: "Links from each switch, or each spine of a dragonfly+, to other groups."},
 	}, inert("no machine or routing here draws random numbers", "seed"))
+}
+
+func (c *Config) defaultInterGroup() string {
+	if c.Topology.Name == "dragonfly_plus" {
+		return "alltoall"
+	}
+	return "circulant"
 }
 
 // dragonflyShape returns groups of about the balanced size, preferring one that leaves no switch over.
@@ -108,7 +115,9 @@ func (c *Config) dragonflyShape() []int {
 
 func (c *Config) defaultGlobalPorts() string {
 	t, ports := &c.Topology, 1
-	if t.Name == "dragonfly" && len(t.Geometry) == 2 {
+	if t.Name == "cascade" && len(t.Geometry) == 3 {
+		ports = 2 * whole.CeilDiv(t.Geometry[2]/2+1, min(t.Geometry[0], 1<<15)*min(t.Geometry[1], 1<<15))
+	} else if len(t.Geometry) == 2 {
 		switch size, groups := t.Geometry[0], t.Geometry[1]; t.Dragonfly.InterGroup {
 		case "circulant":
 			ports = 2 * max(1, whole.CeilDiv(groups/2, size))

@@ -25,9 +25,10 @@ type Form string
 
 // The forms.
 const (
-	Records Form = "ibnetdiscover" // by default, and with --full or --grouping
-	Ports   Form = "ibnetdiscover --ports"
-	Net     Form = "ibsim net file"
+	Records  Form = "ibnetdiscover" // by default, and with --full or --grouping
+	Ports    Form = "ibnetdiscover --ports"
+	Net      Form = "ibsim net file"
+	SSTMacro Form = "SST/macro topology file"
 )
 
 // GUID is the factory identifier of a node or port. Zero means unknown.
@@ -56,6 +57,8 @@ type Fabric struct {
 	Form     Form
 	Switches []Switch // in file order
 	Hosts    []Host   // one for each cabled adapter port, by switch and then by switch port
+	// Channels holds, by switch, the sets of ports that an SST/macro file names for its routing tables.
+	Channels []map[string][]int
 
 	// Adapters counts the distinct adapters in Hosts. The Ports form does not say
 	// which ports share an adapter, so there it counts ports.

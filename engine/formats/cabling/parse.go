@@ -10,6 +10,9 @@ import (
 // Parse reads cabling in any of the forms, which it tells apart by content.
 // Name is the file's, for messages. An error is a *diag.Diagnostic.
 func Parse(name, text string) (*Fabric, error) {
+	if isSSTMacro(text) {
+		return parseSSTMacro(name, text)
+	}
 	d := newDraft(name, text)
 	scan := (&recordScanner{draft: d, node: -1}).scan
 	if d.form == Ports {
@@ -28,7 +31,7 @@ func Parse(name, text string) (*Fabric, error) {
 }
 
 // Detect reports whether text looks like cabling.
-func Detect(text string) bool { return formOf(text) != "" }
+func Detect(text string) bool { return isSSTMacro(text) || formOf(text) != "" }
 
 // formOf goes by the first line that describes a node. It returns "" if there is none.
 func formOf(text string) Form {

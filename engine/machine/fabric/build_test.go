@@ -16,7 +16,7 @@ import (
 )
 
 func TestMachinesFitTheRanks(t *testing.T) {
-	for _, kind := range []string{"torus", "mesh", "hypercube", "fat_tree", "dragonfly", "dragonfly; .inter_group = single", "dragonfly; .inter_group = alltoall", "star"} {
+	for _, kind := range []string{"torus", "mesh", "hypercube", "fat_tree", "dragonfly", "dragonfly; .inter_group = single", "dragonfly; .inter_group = alltoall", "dragonfly_plus", "cascade", "fully_connected", "star"} {
 		for _, ranks := range []int{0, 1, 2, 7, 64, 100, 1000, 4097} {
 			settings := ".name = " + kind
 			if ranks > 0 {
@@ -83,7 +83,13 @@ func TestErrorsNameTheirCause(t *testing.T) {
 		".file = two; switch.router.name = dor":                     "needs a lattice",
 		".file = bare":                                              "no hosts",
 		".file = apart":                                             "cut into 2 parts",
-		".name = file":                                              "names no file",
+		".geometry = 4x4x4; .twist = true":                          "cannot be twisted",
+		".geometry = 4x8; .twist = true; .fold = true":              "a folded torus cannot be twisted",
+		".name = cascade; .geometry = [2,2,20]; .h = 2":             "no link joins group 0 to group 4",
+		".name = cascade; .geometry = [4,4]":                        "three numbers",
+		".name = dragonfly_plus; .geometry = [4,4]; .h = 4":         "a multiple of 3",
+		".name = fully_connected; .geometry = 4x4":                  "one number",
+		".name = file": "names no file",
 	} {
 		_, err := fabric.Build(load(t, settings, files))
 		if _, bad := errors.AsType[*diag.Diagnostic](err); !bad || !strings.Contains(err.Error(), want) {

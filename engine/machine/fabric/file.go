@@ -55,6 +55,7 @@ func (b *builder) wireFile() error {
 		return err
 	}
 	b.Machine = topology.NewCustom(b.file.plans(b.Config.Switch.Link.Bandwidth), grid)
+	b.Machine.Labels.NodesByName = parsed.Form == cabling.SSTMacro
 	b.usual = b.dimensionOrder
 	return nil
 }

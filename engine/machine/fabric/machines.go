@@ -6,6 +6,7 @@ import (
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/support/words"
 )
 
 const geometryKey = "topology.geometry"
@@ -19,6 +20,12 @@ func (b *builder) wire() error {
 		return b.wireFatTree()
 	case topology.Dragonfly:
 		return b.wireDragonfly()
+	case topology.DragonflyPlus:
+		return b.wireDragonflyPlus()
+	case topology.Cascade:
+		return b.wireCascade()
+	case topology.FullyConnected:
+		return b.wireFullyConnected()
 	case topology.Star:
 		return b.wireStar()
 	case topology.File:
@@ -45,12 +52,52 @@ func (b *builder) wireGrid() error {
 		return err
 	}
 	c.Ejection = t.InjectionRedundant
-	grid := &topology.Grid{Shape: t.Geometry, Wrap: t.Wrap}
+	grid := &topology.Grid{Shape: t.Geometry, Wrap: t.Wrap, Twisted: t.Twist && t.Name == topology.Torus}
+	if err := b.checkTwist(grid); err != nil {
+		return err
+	}
 	if t.Fold && t.Name == topology.Torus {
 		return b.wireFolded(grid, c)
 	}
 	b.Machine = topology.NewGrid(t.Name, grid, c)
 	b.usual = b.dimensionOrder
+	return nil
+}
+
+func (b *builder) checkTwist(g *topology.Grid) error {
+	const key = "topology.twist"
+	const mostDimensions = 6 // a route compares every way round every dimension
+	shortest := slices.Min(g.Shape)
+	oddAndLong := func(k int) bool { return k > shortest && k%2 == 1 }
+	switch {
+	case !g.Twisted:
+		return nil
+	case b.Config.Topology.Fold:
+		return diag.KeyErrorf(key, "a folded torus cannot be twisted").Advise("leave out %s or topology.fold", key)
+	case slices.Contains(g.Wrap, false):
+		return diag.KeyErrorf(key, "a twisted torus wraps in every dimension").Advise("leave out %s or topology.wrap", key)
+	case len(g.Shape) > mostDimensions:
+		return diag.KeyErrorf(key, "the twisted torus has %d dimensions, over the limit of %d", len(g.Shape), mostDimensions)
+	case shortest == 1 || shortest == slices.Max(g.Shape) || slices.ContainsFunc(g.Shape, oddAndLong):
+		return diag.KeyErrorf(key, "a %s torus cannot be twisted: that needs short sides of 2 or more, and longer ones of even length", words.Ints(g.Shape, "x")).
+			Advise("use a geometry such as [4,4,8] or [4,8,8]")
+	}
+	return nil
+}
+
+func (b *builder) wireFullyConnected() error {
+	shape := b.Config.Topology.Geometry
+	if len(shape) != 1 {
+		return diag.KeyErrorf(geometryKey, "a fully connected machine's geometry has one number, not %d", len(shape)).
+			Advise("give the number of switches, such as [16]")
+	}
+	if err := b.checkRegular(shape[0]); err != nil {
+		return err
+	}
+	c := b.cabling()
+	c.Redundant = []int{1}
+	b.Machine = topology.NewFullyConnected(shape[0], c)
+	b.usual = func() (routing.Router, error) { return routing.NewHypercube(b.Machine), nil }
 	return nil
 }
 
@@ -73,56 +120,6 @@ func (b *builder) wireStar() error {
 	b.Machine = topology.NewStar(c)
 	b.usual = func() (routing.Router, error) { return routing.NewStar(b.Machine), nil }
 	return nil
-}
-
-func (b *builder) wireDragonfly() error {
-	plan, err := b.dragonflyPlan()
-	if err != nil {
-		return err
-	}
-	if err := b.checkRegular(sum(plan.Local()) + plan.GlobalPorts); err != nil {
-		return err
-	}
-	c := b.cabling()
-	if plan.InterGroup != topology.Indexed && slices.Max(c.Redundant) > 1 {
-		c.Redundant = []int{1, 1}
-		b.notef("topology.redundant is not applied: as in SST/macro, every link of this dragonfly is one cable.")
-	}
-	b.Machine = topology.NewDragonfly(plan, c)
-	b.usual = func() (routing.Router, error) {
-		r, err := routing.NewDragonfly(b.Machine, plan, b.Config.Switch.Router.Static)
-		if err != nil {
-			return nil, diag.KeyErrorf(geometryKey, "dragonfly_minimal cannot route this machine: %v", err).
-				Advise("raise topology.h, use fewer groups, or set %s = lash", RouterKey)
-		}
-		return r, nil
-	}
-	return nil
-}
-
-func (b *builder) dragonflyPlan() (topology.DragonflyPlan, error) {
-	t := &b.Config.Topology
-	p := topology.DragonflyPlan{Shape: t.Geometry, GlobalPorts: t.Dragonfly.GlobalPorts, InterGroup: topology.InterGroup(t.Dragonfly.InterGroup)}
-	const portsKey = "topology.h"
-	switch h, others := p.GlobalPorts, p.Groups()-1; {
-	case len(p.Shape) == 3:
-		p.InterGroup = topology.Indexed
-		if product(p.Local()) < float64(p.Groups()) {
-			return p, diag.KeyErrorf(geometryKey, "a group of %.0f routers cannot reach %d groups, one from each router", product(p.Local()), p.Groups()).
-				Advise("use fewer groups, or larger ones")
-		}
-		return p, b.refuse("a dragonfly of [routers, chassis, groups]", portsKey, "topology.inter_group")
-	case len(p.Shape) != 2:
-		return p, diag.KeyErrorf(geometryKey, "a dragonfly's geometry has two or three numbers, not %d", len(p.Shape)).
-			Advise("give [switches in a group, groups], such as [8,9], or SimGrid's [routers, chassis, groups]")
-	case p.InterGroup == topology.Circulant && h%2 == 1:
-		return p, diag.KeyErrorf(portsKey, "circulant links come in pairs, but topology.h is %d", h).Advise("make it even, or set topology.inter_group")
-	case p.InterGroup == topology.AllToAll && others > 0 && h%others != 0:
-		return p, diag.KeyErrorf(portsKey, "%d links cannot be shared evenly among the %d other groups", h, others).Advise("make topology.h a multiple of %d", others)
-	case p.InterGroup == topology.Single && h != 1:
-		return p, diag.KeyErrorf(portsKey, "topology.inter_group = single gives a switch one link to other groups, not %d", h).Advise("leave topology.h out")
-	}
-	return p, nil
 }
 
 // refuse fails if the config sets a key that belongs to another form of the topology.

@@ -14,7 +14,7 @@ import (
 // checkJoined fails if nodes cannot reach each other. Switches that are cut off without nodes are just left out.
 func (b *builder) checkJoined() error {
 	m := b.Machine
-	if m.Damage.Intact() && b.file == nil && m.Name != topology.Dragonfly {
+	if m.Damage.Intact() && b.file == nil && m.Name != topology.Dragonfly && m.Name != topology.Cascade {
 		return nil
 	}
 	var held [][]topology.Switch

@@ -30,6 +30,8 @@ const (
 	Tables         = "tables"
 )
 
+const dragonflyPlusMinimal = "dragonfly_plus_alltoall_minimal"
+
 // properName returns the name of a routing from any of its usual spellings.
 func properName(name string) string {
 	name = strings.NewReplacer("-", "_", " ", "_", "/", "_", "*", "").Replace(name)
@@ -40,8 +42,12 @@ func properName(name string) string {
 		return UpDown
 	case "min_hop":
 		return MinHop
-	case "file":
+	case "file", "table":
 		return Tables
+	case "star_minimal":
+		return topology.Star
+	case "dragonfly_plus_minimal":
+		return dragonflyPlusMinimal
 	}
 	return name
 }
@@ -51,8 +57,10 @@ func usualName(m *topology.Machine) string {
 	switch {
 	case m.Grid != nil:
 		return DimensionOrder
-	case m.Name == topology.Hypercube, m.Name == topology.Dragonfly:
+	case m.Name == topology.Hypercube, m.Name == topology.Dragonfly, m.Name == topology.Cascade, m.Name == topology.FullyConnected:
 		return m.Name + "_minimal"
+	case m.Name == topology.DragonflyPlus:
+		return dragonflyPlusMinimal
 	case m.Name == topology.File:
 		return ""
 	}
@@ -97,6 +105,8 @@ func (b *builder) route() (err error) {
 
 func (b *builder) defaultRouting() string {
 	switch m := b.Machine; {
+	case b.Config.Topology.RoutingTables != "":
+		return Tables
 	case m.Name != topology.File:
 		return usualName(m)
 	case b.Config.Switch.Router.Tables != "":
@@ -124,7 +134,7 @@ func (b *builder) unknownRouting(name string) error {
 	switch {
 	case name == DimensionOrder && b.file != nil:
 		d.Message = "dimension order needs a lattice, and this cabling is not one"
-	case slices.Contains([]string{DimensionOrder, "hypercube_minimal", "dragonfly_minimal", topology.FatTree, topology.Star}, name):
+	case slices.Contains([]string{DimensionOrder, "hypercube_minimal", "dragonfly_minimal", dragonflyPlusMinimal, "cascade_minimal", "fully_connected_minimal", topology.FatTree, topology.Star}, name):
 		d.Message = "the router " + name + " cannot route a " + b.Machine.Describe()
 		d.Replacement = Auto
 	default:
@@ -142,12 +152,15 @@ func (b *builder) noteRouting() {
 			b.notef("The tables in %s are not used, as %s is %s.", asked.Tables, RouterKey, asked.Name)
 		}
 	}
+	if tables := b.Config.Topology.RoutingTables; tables != "" && name != Tables {
+		b.notef("The tables in %s are not used, as %s is %s.", tables, RouterKey, asked.Name)
+	}
 	if asked.PathSL != "" && asked.Tables == "" && b.file != nil {
 		b.warn(diag.KeyErrorf(LevelsKey, "%s has no effect without %s", LevelsKey, TablesKey))
 	}
 	if d, ok := b.Router.(interface{ Detours() bool }); ok && d.Detours() {
 		b.notef("Routes that crossed a failed part begin with a detour on lane %d; the others are unchanged.", b.Router.Lanes()-1)
-		if t := &b.Config.Topology; !asked.Static && (t.Name == topology.FatTree && t.FatTree.Down == nil || t.Name == topology.Dragonfly && len(t.Geometry) == 2) {
+		if t := &b.Config.Topology; !asked.Static && (t.Name == topology.FatTree && t.FatTree.Down == nil || strings.HasPrefix(t.Name, topology.Dragonfly) && len(t.Geometry) == 2) {
 			b.notef("With detours, packets are not sprayed: set switch.router.static = true to compare with the sound machine.")
 		}
 	}
@@ -169,7 +182,7 @@ func (b *builder) warnOfLoop() {
 
 // proviso qualifies a verdict on tables that came without their service levels.
 func (b *builder) proviso() string {
-	if b.Router.Name() == Tables && b.Config.Switch.Router.PathSL == "" {
+	if b.Router.Name() == Tables && b.Config.Switch.Router.PathSL == "" && b.Config.Topology.RoutingTables == "" {
 		return " if all traffic shares one lane"
 	}
 	return ""

@@ -27,13 +27,21 @@ var machines = []string{
 	".name = dragonfly; .geometry = [3,4]; .inter_group = alltoall; .h = 6",
 	".name = dragonfly; .geometry = [5,6]; .inter_group = single",
 	".name = dragonfly; .geometry = [3,2,4]; .concentration = 2",
+	".name = dragonfly_plus; .geometry = [3,4]; .concentration = 2",
+	".name = dragonfly_plus; .geometry = [4,3]; .h = 4; switch.router.static = true",
+	".name = cascade; .geometry = [3,2,7]; .group_connections = 2",
+	".name = cascade; .geometry = [2,3,4]; .group_connections = 3; .concentration = 2",
+	".name = fully_connected; .geometry = 7",
+	".geometry = 4x4x8; .twist = true",
+	".geometry = 3x6; .twist = true; .concentration = 2",
+	".geometry = 6x2x4; .twist = true",
 	".name = star; .concentration = 5",
 }
 
 func TestEveryRoutingOnEveryMachine(t *testing.T) {
 	for _, machine := range machines {
 		usual := analyse(t, machine, nil)
-		if a := audited(t, usual); !usual.Safe || a.loops() || a.longer > 0 && usual.Machine.Name != topology.Dragonfly {
+		if a := audited(t, usual); !usual.Safe || a.loops() || a.longer > 0 && usual.Machine.Name != topology.Dragonfly && usual.Machine.Name != topology.Cascade {
 			t.Errorf("%s: %s %d routes are not shortest", machine, usual.Judgement(), a.longer)
 		}
 		checkLASH(t, machine, analyse(t, machine+"; switch.router.name = lash", nil))

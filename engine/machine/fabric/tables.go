@@ -1,6 +1,7 @@
 package fabric
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/toruscope/toruscope/engine/diag"
@@ -13,8 +14,12 @@ import (
 
 // importTables routes by a dump of the fabric's own forwarding tables.
 func (b *builder) importTables() (routing.Router, error) {
-	if b.file == nil {
-		return nil, diag.KeyErrorf(RouterKey, "forwarding tables need the cabling that they were dumped from").Advise("set topology.file")
+	if b.Config.Topology.RoutingTables != "" {
+		return b.importNamedTables()
+	}
+	if b.file == nil || b.file.Form == cabling.SSTMacro {
+		return nil, diag.KeyErrorf(RouterKey, "forwarding tables need the cabling that they were dumped from").
+			Advise("set topology.file to the output of ibnetdiscover, or %s to tables for SST/macro", namedTablesKey)
 	}
 	m := b.Machine
 	hosts := make([]*cabling.Host, m.Nodes())
@@ -32,14 +37,17 @@ func (b *builder) importTables() (routing.Router, error) {
 		}
 	}
 	r, err := table.Import(m, src)
-	if err != nil {
-		d := diag.From(err)
-		if d.Key == "" {
-			d.Key = TablesKey
-		}
-		return nil, d
+	return r, blame(TablesKey, err)
+}
+
+// blame gives an error, if there is one, a key where it has none.
+func blame(key string, err error) error {
+	if err == nil {
+		return nil
 	}
-	return r, nil
+	d := diag.From(err)
+	d.Key = cmp.Or(d.Key, key)
+	return d
 }
 
 func (b *builder) readTables(hosts []*cabling.Host) (func(topology.Switch, topology.Node) (topology.Link, error), error) {
@@ -64,10 +72,8 @@ func (b *builder) readTables(hosts []*cabling.Host) (func(topology.Switch, topol
 		port, known := tables[at].Port(hosts[to].LID)
 		fault := "has no entry for"
 		if known {
-			for l := m.First[at]; l < m.First[at+1]; l++ {
-				if m.Port(l) == port {
-					return l, nil
-				}
+			if l, found := m.LinkAt(at, port); found {
+				return l, nil
 			}
 			fault = fmt.Sprintf("names port %d, where the cabling has no other switch, for", port)
 		}

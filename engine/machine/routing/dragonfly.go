@@ -11,6 +11,14 @@ import (
 // Packets are sprayed over equal ways unless static is set. A packet takes lane 1 from that link
 // on, which breaks the cycles that run through several groups.
 func NewDragonfly(m *topology.Machine, p topology.DragonflyPlan, static bool) (Router, error) {
+	r, err := newDragonfly(m, p)
+	if err != nil {
+		return nil, err
+	}
+	return (&walker{r, m, "dragonfly_minimal", 2}).router(!static && p.InterGroup != topology.Indexed), nil
+}
+
+func newDragonfly(m *topology.Machine, p topology.DragonflyPlan) (*dragonfly, error) {
 	r := &dragonfly{
 		local:  hypercube{m, p.Local()},
 		size:   topology.Switch(p.GroupSize()),
@@ -26,7 +34,7 @@ func NewDragonfly(m *topology.Machine, p topology.DragonflyPlan, static bool) (R
 		}
 	}
 	r.firstExit = append(r.firstExit, int32(len(r.exits)))
-	return (&walker{r, m, "dragonfly_minimal", 2}).router(!static && p.InterGroup != topology.Indexed), nil
+	return r, nil
 }
 
 type dragonfly struct {
@@ -78,8 +86,7 @@ func (r *dragonfly) way(at, to topology.Switch, lane Lane, turn int) (Hop, int) 
 	if group == target {
 		return r.towards(at, to, lane), 1
 	}
-	pair := int(group)*r.groups + int(target)
-	exits := r.exits[r.firstExit[pair]:r.firstExit[pair+1]]
+	exits := r.exitsTo(group, target)
 	own, owned, gateways := 0, 0, 0
 	for i, e := range exits {
 		if i == 0 || e.from != exits[i-1].from {
@@ -102,6 +109,12 @@ func (r *dragonfly) way(at, to topology.Switch, lane Lane, turn int) (Hop, int) 
 		}
 	}
 	return r.towards(at, exits[i].from, lane), gateways
+}
+
+// exitsTo returns the links from one group to another.
+func (r *dragonfly) exitsTo(group, target topology.Switch) []exit {
+	pair := int(group)*r.groups + int(target)
+	return r.exits[r.firstExit[pair]:r.firstExit[pair+1]]
 }
 
 // towards returns the first hop between two switches of one group.

@@ -18,6 +18,9 @@ const (
 
 // NewGrid returns dimension order with datelines for any grid: built or recovered from cabling, whole or damaged.
 func NewGrid(m *topology.Machine, ties Ties) Router {
+	if m.Grid.Twisted {
+		return NewTwisted(m)
+	}
 	if m.Damage.Intact() && m.Labels == nil {
 		return newTiedOrder(m, ties)
 	}

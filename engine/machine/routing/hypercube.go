@@ -2,7 +2,8 @@ package routing
 
 import "github.com/toruscope/toruscope/engine/machine/topology"
 
-// NewHypercube corrects the lowest dimension first, in one hop each. That order cannot deadlock in one lane.
+// NewHypercube corrects the lowest dimension first, in one hop each; a fully connected machine has one.
+// That order cannot deadlock in one lane.
 func NewHypercube(m *topology.Machine) Router {
 	r := &hypercube{m, m.Layout.Shape}
 	if m.Damage.Intact() {
@@ -25,7 +26,7 @@ type hypercube struct {
 }
 
 // Name implements Router.
-func (*hypercube) Name() string { return "hypercube_minimal" }
+func (r *hypercube) Name() string { return r.m.Name + "_minimal" }
 
 // Lanes implements Router.
 func (*hypercube) Lanes() int { return 1 }

@@ -13,6 +13,13 @@ func NewHypercube(shape []int, c GridCabling) *Machine {
 	return m
 }
 
+// NewFullyConnected builds switches that are all joined to each other. Port i leads to switch i.
+func NewFullyConnected(switches int, c GridCabling) *Machine {
+	m := NewHypercube([]int{switches}, c)
+	m.Name = FullyConnected
+	return m
+}
+
 // newCliques returns a machine with its nodes and one class of cable per dimension, but no switches yet.
 func newCliques(name string, shape []int, c GridCabling) *Machine {
 	m := &Machine{Name: name, First: []Link{0}, Layout: Layout{Shape: shape}}

@@ -15,6 +15,7 @@ const (
 	AllToAll  InterGroup = "alltoall"  // every switch reaches every other group
 	Single    InterGroup = "single"    // one global port on each switch
 	Indexed   InterGroup = "indexed"   // SimGrid's: switch number q of each group reaches group q
+	Banded    InterGroup = "banded"    // a cascade's: switch r, counted by columns, reaches its like in a band of groups from r*h/2 away, both ways
 )
 
 // DragonflyPlan is the geometry of a dragonfly.
@@ -62,6 +63,13 @@ func (p DragonflyPlan) Peers(peers []Switch, s Switch) []Switch {
 		if r < groups {
 			add(r, q)
 		}
+	case Banded:
+		first, start := (r%p.Shape[0]*p.Shape[1]+r/p.Shape[0])*max(h/2, 1), len(peers)
+		for away := first; away < first+(h+1)/2; away++ {
+			add(q+away, r)
+			add(q-away, r)
+		}
+		peers = peers[:start+len(sortedSet(peers[start:]))] // a switch has one port for each group
 	}
 	return peers
 }
@@ -83,9 +91,16 @@ func NewDragonfly(p DragonflyPlan, c GridCabling) *Machine {
 	return m
 }
 
+// NewCascade builds Cray's Aries network as SST/macro has it: a dragonfly of the pattern Banded, whose groups are rows and columns.
+func NewCascade(p DragonflyPlan, c GridCabling) *Machine {
+	m := NewDragonfly(p, c)
+	m.Name = Cascade
+	return m
+}
+
 // returnPorts completes the links that a pattern lays in one direction only: a cable always carries both.
 func (p DragonflyPlan) returnPorts() map[Switch][]Switch {
-	if p.InterGroup == Circulant || p.InterGroup == Indexed {
+	if p.InterGroup != AllToAll && p.InterGroup != Single {
 		return nil
 	}
 	surplus := map[[2]Switch]int{}

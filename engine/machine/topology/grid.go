@@ -8,8 +8,9 @@ import (
 // Grid is the geometry of a torus or mesh. Switch x0 + k0*(x1 + k1*(...)) is at (x0, x1, ...);
 // its port 2i leads up dimension i, and port 2i+1 down.
 type Grid struct {
-	Shape []int
-	Wrap  []bool
+	Shape   []int
+	Wrap    []bool
+	Twisted bool // see Twists
 }
 
 // Points returns the number of switches in the grid.
@@ -77,6 +78,8 @@ func (m *Machine) wireDimension(dim, stride int) {
 		switch {
 		case !atEdge:
 			return Switch(s + step)
+		case wraps && m.Grid.Twists(dim):
+			return m.Grid.Opposite(Switch(s - (k-1)*step))
 		case wraps:
 			return Switch(s - (k-1)*step)
 		}

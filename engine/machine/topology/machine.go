@@ -54,13 +54,16 @@ type Machine struct {
 
 // The values of Machine.Name.
 const (
-	Torus     = "torus"
-	Mesh      = "mesh"
-	Hypercube = "hypercube"
-	FatTree   = "fat_tree"
-	Dragonfly = "dragonfly"
-	Star      = "star"
-	File      = "file"
+	Torus          = "torus"
+	Mesh           = "mesh"
+	Hypercube      = "hypercube"
+	FatTree        = "fat_tree"
+	Dragonfly      = "dragonfly"
+	DragonflyPlus  = "dragonfly_plus"
+	Cascade        = "cascade"
+	FullyConnected = "fully_connected"
+	Star           = "star"
+	File           = "file"
 )
 
 // The limits on the size of a machine. Builders' callers check them before anything is allocated.
@@ -74,7 +77,7 @@ const (
 type Layout struct {
 	// Shape numbers the switches as Grid.Shape does. A dragonfly's last dimension counts its groups.
 	Shape []int
-	// Level is, by switch, the height in a fat tree: 0 for the switches that hold nodes.
+	// Level is, by switch, the height in a fat tree or dragonfly+: 0 for the switches that hold nodes.
 	Level []int32
 	// Group is, by switch, the pod of a fat tree or the group of a dragonfly, and -1 for a core switch.
 	Group []int32
@@ -85,6 +88,14 @@ func (m *Machine) Switches() int { return len(m.First) - 1 }
 
 // Nodes returns the number of compute nodes.
 func (m *Machine) Nodes() int { return len(m.Hosts) }
+
+// Groups returns the number of a dragonfly's groups or a fat tree's pods. Any other machine is one group.
+func (m *Machine) Groups() int {
+	if m.Layout.Group == nil {
+		return 1
+	}
+	return max(int(slices.Max(m.Layout.Group))+1, 1)
+}
 
 // Links returns the number of switch ports, unconnected ones included.
 func (m *Machine) Links() int { return len(m.To) }

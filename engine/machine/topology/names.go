@@ -13,6 +13,8 @@ type Labels struct {
 	SwitchNames []string
 	NodeNames   []string
 	Ports       []int32 // by link, the number printed on the switch
+	// NodesByName says that jobs take the nodes in the order of their names, as they do those of an SST/macro file.
+	NodesByName bool
 }
 
 // Describe returns a few words for the machine, such as "4x4x4 torus".
@@ -23,8 +25,13 @@ func (m *Machine) Describe() string {
 	case m.Name == Hypercube:
 		return words.Ints(m.Layout.Shape, "x") + " hypercube"
 	case m.Name == Dragonfly:
-		groups := m.Layout.Shape[len(m.Layout.Shape)-1]
-		return fmt.Sprintf("dragonfly of %s of %d", words.Count(groups, "group"), m.Switches()/groups)
+		return fmt.Sprintf("dragonfly of %s of %d", words.Count(m.Groups(), "group"), m.Switches()/m.Groups())
+	case m.Name == DragonflyPlus:
+		return fmt.Sprintf("dragonfly+ of %s of %d+%[2]d", words.Count(m.Groups(), "group"), m.Switches()/m.Groups()/2)
+	case m.Name == Cascade:
+		return fmt.Sprintf("cascade of %s of %s", words.Count(m.Groups(), "group"), words.Ints(m.Layout.Shape[:2], "x"))
+	case m.Name == FullyConnected:
+		return "full mesh of " + words.Count(m.Switches(), "switch")
 	case m.Name == FatTree:
 		return fmt.Sprintf("%d-level fat tree of %s", m.Layout.Level[m.Switches()-1]+1, words.Count(m.Nodes(), "node"))
 	case m.Name == Star:
@@ -42,6 +49,9 @@ func (g *Grid) Describe() string {
 		}
 	}
 	shape := words.Ints(g.Shape, "x")
+	if g.Twisted {
+		shape += " twisted"
+	}
 	switch len(wrapped) {
 	case len(g.Shape):
 		return shape + " torus"
@@ -86,11 +96,13 @@ func (m *Machine) SwitchName(s Switch) string {
 		return at
 	}
 	role := "switch"
-	if levels := m.Layout.Level; m.Name == FatTree {
-		switch levels[s] {
-		case 0:
+	if levels := m.Layout.Level; m.Name == FatTree || m.Name == DragonflyPlus {
+		switch {
+		case levels[s] == 0:
 			role = "leaf"
-		case levels[len(levels)-1]:
+		case m.Name == DragonflyPlus:
+			role = "spine"
+		case levels[s] == levels[len(levels)-1]:
 			role = "core"
 		default:
 			role = "agg"
@@ -113,6 +125,16 @@ func (m *Machine) Port(l Link) int {
 		return int(m.Labels.Ports[l])
 	}
 	return int(l - m.First[m.From(l)])
+}
+
+// LinkAt returns the link in a port of s, if that port has or had a cable to another switch.
+func (m *Machine) LinkAt(s Switch, port int) (Link, bool) {
+	for l := m.First[s]; l < m.First[s+1]; l++ {
+		if m.Port(l) == port {
+			return l, m.Meant(l) != NoSwitch
+		}
+	}
+	return 0, false
 }
 
 // LinkName returns a name for people, such as "(0,1,2) → (1,1,2)". It adds the port where the ends leave doubt.

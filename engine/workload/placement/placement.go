@@ -5,10 +5,12 @@ package placement
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/support/stable"
 	"github.com/toruscope/toruscope/engine/support/whole"
 )
 
@@ -101,20 +103,34 @@ func (p *Placer) candidates(r Request) ([]topology.Node, error) {
 	}
 	if r.Allocation == config.AllocateRandom {
 		shuffle(nodes, r.AllocationSeed, 1)
+	} else if p.byName() {
+		stable.SortFunc(nodes, p.compareNames)
 	}
 	return nodes, nil
 }
 
 // order picks the nodes that the job needs, in the order in which ranks fill them.
 func (p *Placer) order(r Request, nodes []topology.Node, need int) ([]topology.Node, error) {
+	if r.Allocation == config.AllocateScattered {
+		nodes = p.scatter(r, nodes, need)
+	}
 	nodes = nodes[:need]
 	switch {
 	case len(r.DimensionOrder) > 0:
 		return nodes, p.sortByDimensions(r, nodes)
-	case r.Allocation != config.AllocateList && !r.OneRankPerEntry():
+	case r.Allocation == config.AllocateList, r.Allocation == config.AllocateScattered, r.OneRankPerEntry():
+	case p.byName():
+		stable.SortFunc(nodes, p.compareNames)
+	default:
 		slices.Sort(nodes)
 	}
 	return nodes, nil
+}
+
+func (p *Placer) byName() bool { return p.machine.Labels != nil && p.machine.Labels.NodesByName }
+
+func (p *Placer) compareNames(a, b topology.Node) int {
+	return strings.Compare(p.machine.NodeName(a), p.machine.NodeName(b))
 }
 
 func (p *Placer) take(r Request, nodes []topology.Node) error {

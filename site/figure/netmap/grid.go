@@ -48,9 +48,23 @@ func eachGridLink(m *topology.Machine, visit func(from topology.Switch, l topolo
 	}
 }
 
-// wraps reports whether a link in a direction goes round the edge of a grid. Switches are
-// numbered along each dimension, so only such a link goes up to a lower number, or down to a higher.
-func wraps(from, to topology.Switch, direction int) bool { return (to < from) == (direction%2 == 0) }
+// wraps reports whether a link in a direction goes round the edge of a grid.
+func wraps(g *topology.Grid, from topology.Switch, direction int) bool {
+	dim, x := direction/2, int(from)
+	for _, k := range g.Shape[:dim] {
+		x /= k
+	}
+	x %= g.Shape[dim]
+	return direction%2 == 0 && x == g.Shape[dim]-1 || direction%2 == 1 && x == 0
+}
+
+// wrapLegend explains the rings at the edges of a grid.
+func wrapLegend(g *topology.Grid) string {
+	if g.Twisted {
+		return "wraps around; from a short side, also half-way along the long ones"
+	}
+	return "wraps around to the far side"
+}
 
 // axis is one dimension of a grid. The zero value is not valid; noAxis stands in for a missing one.
 type axis struct{ dim, size, stride int }

@@ -49,7 +49,11 @@ func machines() map[string]*topology.Machine {
 		"fat-tree":       topology.NewFatTree(topology.FatTreePlan{Pods: 4, Leaves: 2, Aggs: 2, Cores: 4, LeafUp: 2, AggUp: 2}, cabling(2, 4)),
 		"fat-tree-large": topology.NewFatTree(topology.FatTreePlan{Pods: 16, Leaves: 8, Aggs: 8, Cores: 64, LeafUp: 8, AggUp: 8}, cabling(2, 8)),
 		"dragonfly":      dragonfly(4, 9, 2), "dragonfly-large": dragonfly(24, 49, 2),
-		"star": topology.NewStar(cabling(0, 16)), "star-large": topology.NewStar(cabling(0, 3000)), "graph": ringWithChords(30),
+		"dragonfly-plus":  topology.NewDragonflyPlus(topology.DragonflyPlan{Shape: []int{4, 5}, GlobalPorts: 4, InterGroup: topology.AllToAll}, cabling(2, 2)),
+		"cascade":         topology.NewCascade(topology.DragonflyPlan{Shape: []int{4, 2, 5}, GlobalPorts: 2, InterGroup: topology.Banded}, cabling(3, 2)),
+		"fully-connected": topology.NewFullyConnected(12, cabling(1, 2)),
+		"twisted":         topology.NewGrid(topology.Torus, &topology.Grid{Shape: []int{4, 8}, Wrap: []bool{true, true}, Twisted: true}, cabling(2, 1)),
+		"star":            topology.NewStar(cabling(0, 16)), "star-large": topology.NewStar(cabling(0, 3000)), "graph": ringWithChords(30),
 	}
 }
 

@@ -114,8 +114,12 @@ func chooseLayout(m *topology.Machine, o Options) layout {
 		return switchPairs{m}
 	case m.Name == topology.Hypercube:
 		return placeHypercube(m)
-	case m.Name == topology.Dragonfly:
+	case m.Name == topology.Dragonfly, m.Name == topology.Cascade:
 		return placeDragonfly(m)
+	case m.Name == topology.DragonflyPlus:
+		return placeDragonflyPlus(m)
+	case m.Name == topology.FullyConnected:
+		return placeCircle(m, "")
 	case layered(m):
 		return placeLayers(m)
 	}

@@ -25,16 +25,22 @@ func placeStar(m *topology.Machine) *graph {
 	return g
 }
 
+// placeCircle sets the switches on a circle.
+func placeCircle(m *topology.Machine, hint string) *graph {
+	n := m.Switches()
+	g := &graph{machine: m, spacing: 2 / float64(n), aspect: 1, hint: hint}
+	for s := range n {
+		g.switches = append(g.switches, onCircle(centre, 0.46, s, n))
+		g.captions = append(g.captions, caption{onCircle(centre, 0.52, s, n), strconv.Itoa(s)})
+	}
+	return g
+}
+
 // placeChain lays out a grid of one dimension: a ring as a circle, and a line or a long ring in rows.
 func placeChain(m *topology.Machine, ring bool) *graph {
 	n := m.Switches()
 	if ring && n <= 64 {
-		g := &graph{machine: m, spacing: 2 / float64(n), aspect: 1, hint: "+" + AxisName(axesOf(m.Grid.Shape)[0].dim) + " runs clockwise"}
-		for s := range n {
-			g.switches = append(g.switches, onCircle(centre, 0.46, s, n))
-			g.captions = append(g.captions, caption{onCircle(centre, 0.52, s, n), strconv.Itoa(s)})
-		}
-		return g
+		return placeCircle(m, "+"+AxisName(axesOf(m.Grid.Shape)[0].dim)+" runs clockwise")
 	}
 	columns := max(min(n, 12), int(math.Sqrt(2*float64(n))))
 	rows := (n + columns - 1) / columns

@@ -100,7 +100,7 @@ func (a *arrows) add(at figure.Point, direction int, p part, level uint8) {
 // So that zooming in on one edge shows both directions there, s also draws the one that comes back.
 func (a *arrows) addLink(s topology.Switch, at figure.Point, l topology.Link) {
 	to, direction := a.machine.To[l], directionOf(a.machine, s, l)
-	if !wraps(s, to, direction) {
+	if !wraps(a.machine.Grid, s, direction) {
 		a.add(at, direction, whole, a.m.linkLevel(l))
 		return
 	}
@@ -197,7 +197,7 @@ func (sc *slicedScene) course(l topology.Link) [][]figure.Point {
 	switch {
 	case !inPlane: // the far end lies on the arm of the link back, so it is not part of the course
 		return [][]figure.Point{piece(from, leaving)}
-	case wraps(from, to, direction):
+	case wraps(sc.machine.Grid, from, direction):
 		return [][]figure.Point{piece(from, leaving), piece(to, entering)}
 	}
 	return [][]figure.Point{piece(from, whole)}
@@ -223,7 +223,7 @@ func (sc *slicedScene) legend(theme *figure.Theme) figure.Legend {
 	case !sc.fine() && sc.m.options.Load != nil && sc.m.options.Filter == AllLinks:
 		legend = append(legend, figure.Key{Text: "Each switch shows its busiest link; zoom in for all"})
 	case sc.fine() && slices.Contains(sc.machine.Grid.Wrap, true):
-		legend = append(legend, figure.Key{Mark: figure.RingMark, Color: theme.Muted, Text: "wraps around to the far side"})
+		legend = append(legend, figure.Key{Mark: figure.RingMark, Color: theme.Muted, Text: wrapLegend(sc.machine.Grid)})
 	}
 	return legend
 }

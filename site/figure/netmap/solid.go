@@ -45,7 +45,7 @@ func newSolid(m *topology.Machine) *solid {
 	for _, a := range rest {
 		s.stands *= a.size
 	}
-	closes := func(a axis) bool { return a.size > 2 && m.Grid.Wrap[a.dim] }
+	closes := func(a axis) bool { return a.size > 2 && m.Grid.Wrap[a.dim] && !m.Grid.Twisted }
 	s.round[0] = long[2] == noAxis && closes(long[0])
 	s.round[1] = s.round[0] && closes(long[1])
 	for p := range s.size[0] * s.size[1] * s.size[2] {

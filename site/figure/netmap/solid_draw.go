@@ -124,7 +124,7 @@ func (sc *solidScene) legend(theme *figure.Theme) figure.Legend {
 	case sc.stands > 1:
 		legend = append(legend, figure.Key{Text: "A point shows the busiest of up to " + strconv.Itoa(sc.stands) + " switches"})
 	case stubs:
-		legend = append(legend, figure.Key{Mark: figure.RingMark, Color: theme.Muted, Text: "wraps around to the far side"})
+		legend = append(legend, figure.Key{Mark: figure.RingMark, Color: theme.Muted, Text: wrapLegend(sc.machine.Grid)})
 	}
 	return legend
 }

@@ -21,6 +21,14 @@ type Source struct {
 // Import returns the routing that the tables give between the nodes of m. Routes that cross a part
 // which the config failed take a detour. It fails if a route ends nowhere or goes round in a circle.
 func Import(m *topology.Machine, src Source) (routing.Router, error) {
+	t, err := newImported(m, src)
+	if err != nil {
+		return nil, err
+	}
+	return importedRouter{routing.NewDetour(m, t, t.broken), src.Lane != nil}, nil
+}
+
+func newImported(m *topology.Machine, src Source) (*imported, error) {
 	rows := m.Switches()
 	if src.Lane != nil {
 		rows = max(rows, m.Nodes())
@@ -39,7 +47,7 @@ func Import(m *topology.Machine, src Source) (routing.Router, error) {
 			return nil, err
 		}
 	}
-	return importedRouter{routing.NewDetour(m, t, t.broken), src.Lane != nil}, nil
+	return t, nil
 }
 
 type importedRouter struct {
@@ -55,6 +63,7 @@ type imported struct {
 	port   []uint16 // by destination node and then switch, for the switches that traffic passes
 	lane   []uint8  // by destination node and then source node
 	lanes  int
+	climb  routing.Lane // the lanes by which a packet moves up at each switch
 	broken bool
 }
 
@@ -121,6 +130,7 @@ func (t *imported) Follow(hops []routing.Hop, trip routing.Trip) ([]routing.Hop,
 	start, ports := len(hops), row(t.port, int(trip.Dst), m.Switches())
 	for at := trip.From; at != trip.To; {
 		l := m.First[at] + topology.Link(ports[at])
+		lane += t.climb
 		hops, at = append(hops, routing.Hop{Link: l, Lane: lane}), m.Meant(l)
 	}
 	return hops, routing.Works(m, hops[start:])

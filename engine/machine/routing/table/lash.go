@@ -62,7 +62,7 @@ func (s *search) recipe(attempt int) recipe {
 	r := recipe{trusted: attempt%3 == 0, hardFirst: attempt%3 == 1, shuffled: attempt > 2}
 	grid := s.m.Grid
 	switch {
-	case grid != nil && attempt%4 != 3:
+	case grid != nil && !grid.Twisted && attempt%4 != 3:
 		dims := make([]int, len(grid.Shape))
 		for i := range dims {
 			dims[i] = i

@@ -52,7 +52,7 @@ func (y *layout) spread() *Table {
 
 // even reports whether the routes are those of a sound grid, which moves would only disturb.
 func (p *spreader) even() bool {
-	return p.m.Grid != nil && p.m.Damage.Intact() && len(p.m.Damage.Slow) == 0
+	return p.m.Grid != nil && !p.m.Grid.Twisted && p.m.Damage.Intact() && len(p.m.Damage.Slow) == 0
 }
 
 // copyTrees starts each target with the routes of its switch.
