@@ -21,7 +21,7 @@ func kindOf(word string) kind {
 		return switchNode
 	case strings.EqualFold(word, "Ca"), strings.EqualFold(word, "Hca"):
 		return adapterNode
-	case strings.EqualFold(word, "Rt"):
+	case strings.EqualFold(word, "Rt"), strings.EqualFold(word, "Router"):
 		return routerNode
 	}
 	return 0
@@ -68,7 +68,7 @@ type end struct {
 
 // newDraft makes room for what text is likely to hold. Growing as it comes is slow.
 func newDraft(file, text string) *draft {
-	ends := min(strings.Count(text, `"[`)+strings.Count(text, "' - '"), MaxNodes*2)
+	ends := min(strings.Count(text, `"[`)+strings.Count(text, "' - '")+strings.Count(text, stateEnd), MaxNodes*2)
 	return &draft{
 		file: file, form: formOf(text),
 		nodes: make([]node, 0, ends/3), index: make(map[string]int, ends/3), ends: make([]end, 0, ends),
@@ -86,18 +86,24 @@ func (n *node) label() string { return label(n.name, n.id()) }
 
 func (d *draft) addNode(n node) *diag.Diagnostic {
 	if n.kind == switchNode {
-		d.switches++
+		if err := d.countSwitch(); err != nil {
+			return err
+		}
 	}
-	switch {
-	case d.switches > MaxSwitches:
-		return d.errorf(d.line, "the fabric is over the limit of %d switches", MaxSwitches)
-	case len(d.nodes) == MaxNodes:
+	if len(d.nodes) == MaxNodes {
 		return d.errorf(d.line, "the fabric is over the limit of %d switches and adapters", MaxNodes)
 	}
 	n.line = d.line
 	d.index[n.key] = len(d.nodes)
 	d.nodes = append(d.nodes, n)
 	return d.checkPortCount(&n)
+}
+
+func (d *draft) countSwitch() *diag.Diagnostic {
+	if d.switches++; d.switches > MaxSwitches {
+		return d.errorf(d.line, "the fabric is over the limit of %d switches", MaxSwitches)
+	}
+	return nil
 }
 
 func (d *draft) checkPortCount(n *node) *diag.Diagnostic {
@@ -132,7 +138,7 @@ func (d *draft) endAt(node, port int) (int, bool) {
 }
 
 // join pairs every end of a cable with its other end, and fails where the two disagree.
-// Since ibnetdiscover lists each cable twice, this also catches a file that is cut off.
+// Since the tools list each cable twice, this also catches a file that is cut off.
 func (d *draft) join() *diag.Diagnostic {
 	last := d.line
 	for i := range len(d.ends) {
@@ -143,11 +149,11 @@ func (d *draft) join() *diag.Diagnostic {
 	}
 	switch {
 	case len(d.nodes) == 0:
-		return d.errorf(max(last, 1), "the file holds no cabling").Advise("give the output of ibnetdiscover, or an ibsim net file")
+		return d.errorf(max(last, 1), "the file holds no cabling").Advise("give the output of ibnetdiscover or iblinkinfo, or an ibsim net file")
 	case d.switches == 0:
 		return d.errorf(d.nodes[0].line, "the fabric has no switch").Advise("adapters that are cabled back to back cannot be analysed")
 	case len(d.ends) == 0:
-		return d.errorf(last, "the file ends before its first cable: it may be cut off").Advise(saveAgain)
+		return d.errorf(last, "the file ends before its first cable: it may be cut off").Advise("%s", d.saveAgain())
 	}
 	return d.checkIDs()
 }
@@ -160,13 +166,13 @@ func (d *draft) joinEnd(i, lastLine int) *diag.Diagnostic {
 	farNode, known := d.index[e.farKey]
 	if !known {
 		return d.errorf(e.line, "this cable leads to %q, which the file never describes: it may be cut off at line %d", e.farKey, lastLine).
-			Advise("add that node, or %s", saveAgain)
+			Advise("add that node, or %s", d.saveAgain())
 	}
 	j, listed := d.endAt(farNode, e.farPort)
 	if !listed {
 		if d.form != Net {
 			return d.errorf(e.line, "this cable leads to port %d of %s, which lists no cable there (line %d): the file is cut off or has lost a line",
-				e.farPort, d.nodes[farNode].label(), d.nodes[farNode].line).Advise(saveAgain)
+				e.farPort, d.nodes[farNode].label(), d.nodes[farNode].line).Advise("%s", d.saveAgain())
 		}
 		j = len(d.ends) // by hand, people list a cable once
 		if err := d.addEnd(end{node: farNode, port: e.farPort, farKey: d.nodes[e.node].key, farPort: e.port}); err != nil {

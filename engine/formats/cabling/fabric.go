@@ -1,5 +1,5 @@
 // Package cabling reads and writes descriptions of InfiniBand cabling: the output of
-// ibnetdiscover in all its forms, and ibsim net files.
+// ibnetdiscover and iblinkinfo in all their forms, and ibsim net files.
 //
 // Each form is first scanned into a draft, a list of nodes and of cable ends as the file
 // states them. The draft is then checked, end against end, and turned into a Fabric.
@@ -27,6 +27,7 @@ type Form string
 const (
 	Records  Form = "ibnetdiscover" // by default, and with --full or --grouping
 	Ports    Form = "ibnetdiscover --ports"
+	Links    Form = "iblinkinfo" // by default, and with --line, --additional or --switches-only
 	Net      Form = "ibsim net file"
 	SSTMacro Form = "SST/macro topology file"
 )
@@ -60,8 +61,8 @@ type Fabric struct {
 	// Channels holds, by switch, the sets of ports that an SST/macro file names for its routing tables.
 	Channels []map[string][]int
 
-	// Adapters counts the distinct adapters in Hosts. The Ports form does not say
-	// which ports share an adapter, so there it counts ports.
+	// Adapters counts the distinct adapters in Hosts. Some forms do not say
+	// which ports share an adapter, and there it counts ports.
 	Adapters         int
 	AggregationNodes int // reduction engines inside switches, which pose as adapters
 	Routers          int

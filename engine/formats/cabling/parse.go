@@ -14,13 +14,21 @@ func Parse(name, text string) (*Fabric, error) {
 		return parseSSTMacro(name, text)
 	}
 	d := newDraft(name, text)
-	scan := (&recordScanner{draft: d, node: -1}).scan
-	if d.form == Ports {
+	scan, links := (&recordScanner{draft: d, node: -1}).scan, &linkScanner{draft: d}
+	switch d.form {
+	case Ports:
 		scan = d.scanPortRow
+	case Links:
+		scan = links.scan
 	}
 	for n, line := range lines(text) {
 		d.line = n
 		if err := scan(line); err != nil {
+			return nil, err
+		}
+	}
+	if d.form == Links {
+		if err := links.addCables(); err != nil {
 			return nil, err
 		}
 	}
@@ -38,6 +46,9 @@ func formOf(text string) Form {
 	for _, line := range lines(text) {
 		if _, _, ok := cutPortFields(line); ok {
 			return Ports
+		}
+		if isLinkRow(line) {
+			return Links
 		}
 		if _, _, rest, ok := cutRecordHead(line); ok {
 			id, comment, quoted := enclosed(rest, '"', '"')
@@ -83,7 +94,13 @@ func (d *draft) warn(w *diag.Diagnostic) {
 	}
 }
 
-const saveAgain = "save the whole output of ibnetdiscover again"
+// saveAgain is the advice for a file that has lost a part.
+func (d *draft) saveAgain() string {
+	if d.form == Links {
+		return "save the whole output of iblinkinfo, without options that choose nodes or ports"
+	}
+	return "save the whole output of ibnetdiscover again"
+}
 
 // malformed returns the error for a line that begins well and then lacks something.
 func (d *draft) malformed(lacks string) *diag.Diagnostic {
@@ -91,5 +108,5 @@ func (d *draft) malformed(lacks string) *diag.Diagnostic {
 	if d.form == Net {
 		return err.Advise(`write a node as Switch 8 "A", and a cable as [3] "B"[3]`)
 	}
-	return err.Advise(saveAgain)
+	return err.Advise("%s", d.saveAgain())
 }

@@ -89,7 +89,7 @@ func (d *draft) nodeOfPort(p portFields, name string) (int, *diag.Diagnostic) {
 	}
 	n := &d.nodes[i]
 	if n.kind != p.kind {
-		return 0, d.errorf(d.line, "%s is another kind of node on line %d", n.label(), n.line).Advise(saveAgain)
+		return 0, d.errorf(d.line, "%s is another kind of node on line %d", n.label(), n.line).Advise("%s", d.saveAgain())
 	}
 	n.ports = max(n.ports, p.port)
 	return i, d.checkPortCount(n)

@@ -24,13 +24,14 @@ const (
 	XDR
 )
 
-// speeds gives each speed's name, and the data rate of one lane in bits per second.
+// speeds gives each speed's name, the data rate of one lane in bits per second, and its rate of signalling in Gb/s.
 var speeds = [...]struct {
-	name string
-	lane float64
+	name             string
+	lane, signalling float64
 }{
-	0: {"???", 0}, SDR: {"SDR", 2e9}, DDR: {"DDR", 4e9}, QDR: {"QDR", 8e9}, FDR10: {"FDR10", 10e9},
-	FDR: {"FDR", 14.0625e9 * 64 / 66}, EDR: {"EDR", 25e9}, HDR: {"HDR", 50e9}, NDR: {"NDR", 100e9}, XDR: {"XDR", 200e9},
+	0: {"???", 0, 0}, SDR: {"SDR", 2e9, 2.5}, DDR: {"DDR", 4e9, 5}, QDR: {"QDR", 8e9, 10}, FDR10: {"FDR10", 10e9, 10.3125},
+	FDR: {"FDR", 14.0625e9 * 64 / 66, 14.0625}, EDR: {"EDR", 25e9, 25.78125},
+	HDR: {"HDR", 50e9, 53.125}, NDR: {"NDR", 100e9, 106.25}, XDR: {"XDR", 200e9, 212.5},
 }
 
 func (s Speed) String() string { return speeds[s].name }

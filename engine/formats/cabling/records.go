@@ -94,7 +94,7 @@ func (s *recordScanner) scanCable(line string) *diag.Diagnostic {
 		return nil // a shell's prompt, or its news of a job
 	}
 	if s.node < 0 {
-		return s.errorf(s.line, "this cable belongs to no node: the start of the file is cut off").Advise(saveAgain)
+		return s.errorf(s.line, "this cable belongs to no node: the start of the file is cut off").Advise("%s", s.saveAgain())
 	}
 	e := end{node: s.node, port: port, guid: guid, farPort: 1}
 	if e.farKey, rest, ok = enclosed(rest, '"', '"'); !ok {
