@@ -46,8 +46,8 @@ func (c *calibration) write(t *terminal, src config.Source, report *calibrate.Re
 	if c.output == "" {
 		return nil
 	}
-	var state seal.State
-	src.Text, state = seal.Cut(src.Text)
+	state := seal.Check(src.Text)
+	src.Text = seal.Remove(src.Text)
 	text, files, err := config.Flatten(src)
 	if err != nil {
 		return err

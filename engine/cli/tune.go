@@ -134,7 +134,7 @@ func (t *terminal) printTuning(report *tune.Report, files []tune.File, folder st
 		if folder == "" {
 			t.printf("\n==> %s <==\n%s", file.Name, file.Text)
 		} else {
-			t.say(fmt.Sprintf("Wrote %s", filepath.Join(folder, file.Name)))
+			t.say(fmt.Sprintf("Wrote %s, for %s or later", filepath.Join(folder, file.Name), file.Needs))
 		}
 	}
 }

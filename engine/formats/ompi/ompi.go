@@ -1,5 +1,5 @@
-// Package ompi writes rules for Open MPI's coll_tuned component, in the classic format that every release
-// reads. Open MPI ignores a malformed file without a word, so this package also states what it can be told.
+// Package ompi writes rules for Open MPI's coll_tuned component, in its classic format and as JSON.
+// Open MPI ignores a malformed file without a word, so this package also states what it can be told.
 package ompi
 
 import (
@@ -59,49 +59,59 @@ type Tuning struct {
 	Rules []Rule // each collective's together, ascending from size 0
 }
 
-// File returns the text of the rules file.
-func (t Tuning) File() (string, error) {
-	var body strings.Builder
-	collectives := 0
-	for rest := t.Rules; len(rest) > 0; collectives++ {
-		n := 1
-		for n < len(rest) && rest[n].Collective == rest[0].Collective {
-			n++
-		}
-		if err := t.writeCollective(&body, rest[:n]); err != nil {
-			return "", err
-		}
-		rest = rest[n:]
-	}
-	return fmt.Sprintf("%d # collectives\n%s", collectives, &body), nil
+// group is the rules of one collective, as both formats state them.
+type group struct {
+	Collective
+	rows []row
 }
 
-// writeCollective fences the rules in with the built-in choice, since an entry
-// also serves all larger communicators, and the first entry all smaller ones.
-func (t Tuning) writeCollective(w *strings.Builder, rules []Rule) error {
-	const builtIn = "  %d 1 # from this many ranks, the built-in choice\n    0 0 0 0\n"
-	c, known := Lookup(rules[0].Collective)
-	if !known || t.Ranks < 2 || rules[0].From != 0 {
-		return fmt.Errorf("no rules for Open MPI can be written for %s on %d ranks from %v", rules[0].Collective, t.Ranks, rules[0].From)
+type row struct {
+	from, segment     units.Bytes
+	algorithm, fanOut int
+	name              string
+}
+
+func (t Tuning) groups() (groups []group, err error) {
+	for i, rule := range t.Rules {
+		if i == 0 || rule.Collective != t.Rules[i-1].Collective {
+			c, known := Lookup(rule.Collective)
+			if !known || t.Ranks < 2 || rule.From != 0 {
+				return nil, fmt.Errorf("no rules for Open MPI can be written for %s on %d ranks from %v", rule.Collective, t.Ranks, rule.From)
+			}
+			groups = append(groups, group{Collective: c})
+		}
+		g := &groups[len(groups)-1]
+		r := row{from: rule.From, segment: rule.Segment, algorithm: slices.Index(g.Algorithms, rule.Algorithm) + 1, fanOut: rule.Radix, name: rule.Algorithm}
+		switch {
+		case r.algorithm == 0:
+			return nil, fmt.Errorf("there is no %s algorithm %q in Open MPI", g.Name, rule.Algorithm)
+		case rule.Algorithm == SharedRadix:
+			r.fanOut = 0
+		case g.Name == "allgather" && rule.Algorithm == "bruck":
+			r.fanOut = 2 // 6.0 takes it as the radix, and earlier releases ignore it
+		}
+		if g.perRank {
+			r.from *= units.Bytes(t.Ranks)
+		}
+		g.rows = append(g.rows, r)
 	}
-	fmt.Fprintf(w, "%d 3 # %s, communicator sizes\n", c.ID, c.Name)
-	fmt.Fprintf(w, builtIn, 1)
-	fmt.Fprintf(w, "  %d %d # ranks, rules: first size, algorithm, fan-out, segment\n", t.Ranks, len(rules))
-	for _, rule := range rules {
-		id := slices.Index(c.Algorithms, rule.Algorithm) + 1
-		if id == 0 {
-			return fmt.Errorf("there is no %s algorithm %q in Open MPI", c.Name, rule.Algorithm)
-		}
-		if c.perRank {
-			rule.From *= units.Bytes(t.Ranks)
-		}
-		if rule.Algorithm == SharedRadix {
-			rule.Radix = 0
-		}
-		fmt.Fprintf(w, "    %d %d %d %d # %s\n", rule.From, id, rule.Radix, rule.Segment, rule.Algorithm)
+	return groups, nil
+}
+
+// Needs returns the first release that has all the algorithms of the rules, and the newest of them. No release before 2.0 was looked at.
+func (t Tuning) Needs() (release, algorithm string) {
+	since := map[string]string{
+		"allreduce rabenseifner": "4.0", "reduce rabenseifner": "4.0", "reduce_scatter butterfly": "4.0",
+		"bcast knomial": "4.0", "bcast scatter_allgather": "4.0", "bcast scatter_allgather_ring": "4.0",
+		"scatter linear_nb": "4.1", "allgather sparbit": "5.0",
 	}
-	fmt.Fprintf(w, builtIn, t.Ranks+1)
-	return nil
+	release = "2.0"
+	for _, rule := range t.Rules {
+		if name := rule.Collective + " " + rule.Algorithm; since[name] > release {
+			release, algorithm = since[name], name
+		}
+	}
+	return release, algorithm
 }
 
 // Parameter is one of Open MPI's MCA parameters.

@@ -14,6 +14,8 @@ import (
 type File struct {
 	Name string `json:"name"`
 	Text string `json:"text"`
+	// Needs is the least release of the library that reads it, as in "UCC 1.8".
+	Needs string `json:"needs"`
 }
 
 // The names of the exports.
@@ -21,6 +23,7 @@ const (
 	UCCShell  = "ucc-tune.sh"
 	UCCConf   = "ucc.conf"
 	OMPIRules = "ompi-rules.conf"
+	OMPIJSON  = "ompi-rules.json"
 	OMPIShell = "ompi-tune.sh"
 )
 
@@ -29,14 +32,14 @@ func (l Library) FileNames() []string {
 	if l == UCC {
 		return []string{UCCShell, UCCConf}
 	}
-	return []string{OMPIRules, OMPIShell}
+	return []string{OMPIRules, OMPIShell, OMPIJSON}
 }
 
 const title = "Tuned by Toruscope. "
 
 // Wrote reports whether a text is an export that nobody has edited.
 func Wrote(text string) bool {
-	return strings.HasPrefix(text, "# "+title) && seal.Holds(text, func(string) bool { return true })
+	return strings.Contains(text, title) && seal.Holds(text, func(text string) bool { return strings.HasPrefix(text, "# "+title) })
 }
 
 // Files returns the settings in each form that the library reads. The rules of Open MPI
@@ -63,11 +66,12 @@ func (r *Report) uccFiles() ([]File, error) {
 		return nil, err
 	}
 	const usage = "Source this file in the job script. Its radices apply to teams of every size."
+	needs := r.Library.need(t.Needs())
 	conf, err := t.Conf()
 	if errors.Is(err, ucc.ErrLongLine) {
-		return []File{{UCCShell, r.heading(usage+" There is no other form: "+err.Error()+".") + shell}}, nil
+		return []File{r.commented(UCCShell, needs, usage+" There is no other form: "+err.Error()+".", shell)}, nil
 	}
-	return []File{{UCCShell, r.heading(usage) + shell}, {UCCConf, r.heading("Name this file in UCC_CONFIG_FILE.") + conf}}, err
+	return []File{r.commented(UCCShell, needs, usage, shell), r.commented(UCCConf, needs, "Name this file in UCC_CONFIG_FILE.", conf)}, err
 }
 
 func (r *Report) ompiFiles(rulesPath string) ([]File, error) {
@@ -80,13 +84,36 @@ func (r *Report) ompiFiles(rulesPath string) ([]File, error) {
 		return nil, err
 	}
 	parameters, err := t.Parameters(rulesPath)
-	shell := r.heading("Source this file in the job script, or pass each value to mpirun with --mca.")
+	if err != nil {
+		return nil, err
+	}
+	shell := ""
 	for _, p := range parameters {
 		shell += fmt.Sprintf("export OMPI_MCA_%s=%s\n", p.Name, shellQuote(p.Value))
 	}
 	// Open MPI would run untuned without a word.
 	shell += `[ -r "$OMPI_MCA_coll_tuned_dynamic_rules_filename" ] || echo "cannot read the rules file $OMPI_MCA_coll_tuned_dynamic_rules_filename" >&2` + "\n"
-	return []File{{OMPIRules, r.heading("It takes effect only with the parameters in "+OMPIShell+".") + rules}, {OMPIShell, shell}}, err
+	needs, jsonNeeds := r.Library.need(t.Needs()), r.Library.need(ompi.JSONSince, "")
+	asJSON, err := t.JSON(strings.Join(append(r.paragraphs(jsonNeeds, "Name it in "+OMPIShell+", in place of "+OMPIRules+"."), seal.Blank), " "))
+	return []File{
+		r.commented(OMPIRules, needs, "It takes effect only with the parameters in "+OMPIShell+".", rules),
+		r.commented(OMPIShell, needs, "Source this file in the job script, or pass each value to mpirun with --mca.", shell),
+		{OMPIJSON, asJSON, jsonNeeds.release},
+	}, err
+}
+
+// need is the least release that reads a file, and the algorithm that needs it, if one does.
+type need struct{ release, algorithm string }
+
+func (l Library) need(release, algorithm string) need {
+	return need{l.Title() + " " + release, algorithm}
+}
+
+func (n need) String() string {
+	if n.algorithm == "" {
+		return "Needs " + n.release + " or later."
+	}
+	return "Needs " + n.release + " or later, for " + n.algorithm + "."
 }
 
 func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
@@ -97,11 +124,16 @@ func (r *Report) Headline() string {
 		r.Library.Title(), r.Ranks, r.Machine, r.Memory, r.Gain)
 }
 
-// heading returns comments. They hold no text of the user's, and are wrapped since UCC cuts long lines of ucc.conf in two.
-func (r *Report) heading(usage string) string {
+// paragraphs describe a file. They hold no text of the user's.
+func (r *Report) paragraphs(needs need, usage string) []string {
+	return append([]string{title + r.Headline(), needs.String(), usage}, r.Notes...)
+}
+
+// commented returns a file that starts with its description, which is wrapped since UCC cuts long lines of ucc.conf in two.
+func (r *Report) commented(name string, needs need, usage, body string) File {
 	const width = 100
 	var b strings.Builder
-	for _, paragraph := range append([]string{title + r.Headline(), usage}, r.Notes...) {
+	for _, paragraph := range r.paragraphs(needs, usage) {
 		line := "#"
 		for _, word := range strings.Fields(paragraph) {
 			if len(line)+len(word) >= width {
@@ -112,5 +144,5 @@ func (r *Report) heading(usage string) string {
 		}
 		b.WriteString(line + "\n")
 	}
-	return b.String()
+	return File{name, b.String() + body, needs.release}
 }
