@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -11,11 +10,9 @@ import (
 	"github.com/toruscope/toruscope/engine/formats/cabling"
 	"github.com/toruscope/toruscope/engine/formats/lft"
 	"github.com/toruscope/toruscope/engine/machine/fabric"
+	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/support/input"
 )
-
-// maxListedSwitches bounds --routes, which prints the square of it.
-const maxListedSwitches = 1 << 13
 
 func fabricCommand(t *terminal) *cobra.Command {
 	cmd := &cobra.Command{
@@ -32,16 +29,16 @@ func fabricCommand(t *terminal) *cobra.Command {
 	flags.String("tables", "", "check the forwarding tables in `FILE` instead")
 	flags.String("path-sl", "", "the `FILE` with the service levels for those tables")
 	routes := flags.Bool("routes", false, "list the route between every two switches")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if len(args)+len(experiment.files)+len(experiment.overrides)+len(experiment.preset) == 0 {
-			return diag.Newf("no fabric is named").Advise("give the output of ibnetdiscover, a config or a --preset")
+			return diag.Newf("no fabric is named").Advise("give the output of ibnetdiscover or iblinkinfo, a config or a --preset")
 		}
 		src, err := experiment.source(args)
 		if err != nil {
 			return err
 		}
 		if experiment.stoodFor == workloadFile {
-			return diag.Newf("%s holds a workload, not cabling", src.Name).Advise("name the output of ibnetdiscover, or a config")
+			return diag.Newf("%s holds a workload, not cabling", src.Name).Advise("name the output of ibnetdiscover or iblinkinfo, or a config")
 		}
 		if src, err = aroundCabling(src); err != nil {
 			return err
@@ -55,7 +52,12 @@ func fabricCommand(t *terminal) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		report, err := analyse(cmd.Context(), cfg)
+		report, err := fabric.Analyse(cfg, func(m *topology.Machine) error {
+			if *routes {
+				return checkListable(m)
+			}
+			return nil
+		})
 		if err != nil {
 			return err
 		}
@@ -70,7 +72,7 @@ func aroundCabling(src config.Source) (config.Source, error) {
 	switch {
 	case src.Name == "", !cabling.Detect(src.Text) && setsKeys(src):
 	case lft.Detect(src.Text) && !cabling.Detect(src.Text):
-		return src, diag.Newf("%s holds forwarding tables, not cabling", src.Name).Advise("name the output of ibnetdiscover, and give this file to --tables")
+		return src, diag.Newf("%s holds forwarding tables, not cabling", src.Name).Advise("name the output of ibnetdiscover or iblinkinfo, and give this file to --tables")
 	default:
 		name := fabric.PlainName(src.Name)
 		src.FS, src.Text = input.Files{name: src.Text}, "topology.name = file\ntopology.file = "+name
@@ -83,28 +85,9 @@ func setsKeys(src config.Source) bool {
 		slices.ContainsFunc(config.Tokens(src.Text), func(t config.Token) bool { return t.Kind == config.Keyword })
 }
 
-// analyse lets Ctrl-C end the command while a large fabric is being routed.
-func analyse(ctx context.Context, cfg *config.Config) (*fabric.Report, error) {
-	var report *fabric.Report
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		report, err = fabric.Analyse(cfg)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return report, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
-
 func (t *terminal) printAnalysis(r *fabric.Report, asJSON, routes bool) error {
 	t.report(r.Warnings...)
 	switch {
-	case routes && r.Switches > maxListedSwitches:
-		return diag.Newf("the machine has %d switches, over the limit of %d for --routes", r.Switches, maxListedSwitches)
 	case asJSON && routes:
 		return t.printRoutesJSON(r)
 	case asJSON:

@@ -5,9 +5,34 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/machine/fabric"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 )
+
+// The limits of --routes, which prints the square of the switches, times a route's length.
+const (
+	maxListedSwitches = 1 << 13
+	maxListedHops     = 1 << 30
+)
+
+func checkListable(m *topology.Machine) error {
+	working := m.Working()
+	n, hops := len(working), 0.0
+	if n > maxListedSwitches {
+		return diag.Newf("the machine has %d switches, over the limit of %d for --routes", n, maxListedSwitches)
+	}
+	distances := m.Distances(working[n/2])
+	for _, s := range working {
+		if distances[s] != topology.Unreached {
+			hops += float64(distances[s]) * float64(n)
+		}
+	}
+	if hops > maxListedHops {
+		return diag.Newf("the routes have about %.1g hops, over the limit of %d for --routes", hops, maxListedHops)
+	}
+	return nil
+}
 
 // linkTexts formats what is printed for each link once, since millions of hops may follow.
 func linkTexts(m *topology.Machine, format string, name func(topology.Switch) string) (switches, links []string) {

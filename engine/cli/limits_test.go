@@ -43,6 +43,8 @@ func TestPastALimitTheRefusalGivesItsNumber(t *testing.T) {
 		{"run topology.geometry=1000000000x1000000000x1000000000", "2097152"},
 		{"run topology.name=hypercube topology.geometry=100000", "33554432"},
 		{"run topology.geometry=32x32x32 switch.router.name=lash", "8192"},
+		{"fabric --routes topology.geometry=21x21x21", "8192"},
+		{"fabric --routes topology.geometry=8000", "1073741824"},
 		{"run workload.size=1PiB", "137438953472"},
 		{"run workload.repeat=1000000000", "8589934592; use fewer ranks or repeats"},
 		{"run workload.sequence=1000000000x(compute\t0s)", "17179869184"},

@@ -43,9 +43,15 @@ func Build(cfg *config.Config) (*Fabric, error) {
 	return &b.Fabric, nil
 }
 
-func build(cfg *config.Config) (*builder, error) {
+func build(cfg *config.Config, vets ...func(*topology.Machine) error) (*builder, error) {
 	b := &builder{Fabric: Fabric{Config: cfg}}
-	for _, step := range []func() error{b.wire, b.damage, b.checkJoined, b.route} {
+	vet := func() (err error) {
+		for i := 0; i < len(vets) && err == nil; i++ {
+			err = vets[i](b.Machine)
+		}
+		return err
+	}
+	for _, step := range []func() error{b.wire, b.damage, vet, b.checkJoined, b.route} {
 		if err := step(); err != nil {
 			return nil, cfg.Locate(diag.From(err))
 		}

@@ -46,8 +46,9 @@ type Working struct {
 }
 
 // Analyse builds the fabric that cfg describes, which may lack hosts, and checks its routing.
-func Analyse(cfg *config.Config) (*Report, error) {
-	b, err := build(cfg)
+// Any vets may refuse the machine before it is routed, which can take long.
+func Analyse(cfg *config.Config, vets ...func(*topology.Machine) error) (*Report, error) {
+	b, err := build(cfg, vets...)
 	if err != nil {
 		return nil, err
 	}

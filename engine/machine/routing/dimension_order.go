@@ -11,8 +11,9 @@ import (
 // A packet enters each dimension on lane 0 and takes lane 1 from the wrap-around link on.
 // That dateline breaks the cycle of each ring, so the routing cannot deadlock.
 type DimensionOrder struct {
-	axes  []axis
-	spots []spot // by node
+	axes    []axis
+	spots   []spot  // by node
+	placeOf []place // by switch
 	// axisOf holds the axis of each bit of a place, so that a route goes straight to those along which it has to move.
 	axisOf   [32]*axis
 	ports    int // of a switch
@@ -58,9 +59,9 @@ func NewDimensionOrder(m *topology.Machine) *DimensionOrder {
 		}
 		stride *= k
 	}
-	places := r.places()
+	r.placeOf = r.places()
 	for node, h := range m.Hosts {
-		r.spots[node] = spot{places[h.Switch], topology.Link(int(h.Switch) * r.ports)}
+		r.spots[node] = spot{r.placeOf[h.Switch], topology.Link(int(h.Switch) * r.ports)}
 	}
 	return r
 }

@@ -78,19 +78,23 @@ func (c *gridCourse) Follow(hops []Hop, t Trip) ([]Hop, bool) {
 	start := len(hops)
 	hops = c.Route(hops, topology.Node(t.From), topology.Node(t.To))
 	for i := start; i < len(hops); i++ {
-		l := hops[i].Link
-		if len(c.bundles) > 0 {
-			l = c.m.First[l/c.ports] + l%c.ports
-			if cables := c.bundles[l]; len(cables) > 0 {
-				l = cables[c.turn(t)%len(cables)]
-			}
-			hops[i].Link = l
-		}
-		if c.m.To[l] == topology.NoSwitch {
+		if hops[i].Link = c.cable(hops[i].Link, t); c.m.To[hops[i].Link] == topology.NoSwitch {
 			return hops, false
 		}
 	}
 	return hops, true
+}
+
+// cable returns the machine's own link for one of the ideal grid.
+func (c *gridCourse) cable(l topology.Link, t Trip) topology.Link {
+	if len(c.bundles) == 0 {
+		return l
+	}
+	l = c.m.First[l/c.ports] + l%c.ports
+	if cables := c.bundles[l]; len(cables) > 0 {
+		return cables[c.turn(t)%len(cables)]
+	}
+	return l
 }
 
 // turn lets destinations take turns on parallel cables. The switch's number alone would not do:

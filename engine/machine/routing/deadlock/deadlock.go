@@ -16,6 +16,10 @@ import (
 const (
 	MaxRoutes = 1 << 27
 	MaxTurns  = 1 << 30 // pairs of channels that meet at a switch
+	// MaxLongHops bounds the routes that can only be followed whole, by their hops past the first usualHops.
+	// Seeking a long detour costs far more than following it.
+	MaxLongHops = 1 << 24
+	usualHops   = 48
 )
 
 // Verdict is what a check found.
@@ -44,24 +48,21 @@ func Check(m *topology.Machine, r routing.Router) (*Verdict, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &Verdict{}
-	v.followNodes(g, r, sources)
+	f := newFollower(g, r)
+	if hops := f.longHops(); hops > MaxLongHops {
+		return nil, fmt.Errorf("its routes have about %.1g hops beyond the first %d of each, over the limit of %d for a check", hops, usualHops, MaxLongHops)
+	}
+	v := f.followNodes(sources)
 	if sprayer, ok := r.(routing.Sprayer); ok {
 		followRotors(g, sprayer)
 	}
 	v.Cycle = g.shortestCycle()
-	if all, ok := r.(routing.SwitchRouter); ok && followSwitches(g, all) && v.Cycle == nil {
+	if _, ok := r.(routing.SwitchRouter); ok && f.followSwitches() && v.Cycle == nil {
 		v.Cycle = g.shortestCycle()
 		v.OnlyManagement = v.Cycle != nil
 	}
 	v.Lanes = int(g.highest) + 1
 	return v, nil
-}
-
-// source is a node that stands for a number of nodes with the same routes.
-type source struct {
-	node  topology.Node
-	count int64
 }
 
 func sourcesOf(m *topology.Machine, r routing.Router) []source {
@@ -70,48 +71,67 @@ func sourcesOf(m *topology.Machine, r routing.Router) []source {
 	var sources []source
 	for n, h := range m.Hosts {
 		if each || n == 0 || h.Switch != m.Hosts[n-1].Switch {
-			sources = append(sources, source{node: topology.Node(n)})
+			sources = append(sources, source{at: h.Switch, node: topology.Node(n)})
 		}
 		sources[len(sources)-1].count++
 	}
 	return sources
 }
 
-func (v *Verdict) followNodes(g *dependencies, r routing.Router, sources []source) {
-	nodes := int64(g.m.Nodes())
-	load := make([]int64, g.m.Links())
-	var route []routing.Hop
-	for to := range topology.Node(nodes) {
-		for _, from := range sources {
-			route = r.Route(route[:0], from.node, to)
-			g.addRoute(route)
-			for _, h := range route {
-				load[h.Link] += from.count
-			}
-		}
+// longHops estimates from a few routes how much all of them would cost to follow whole, beyond the usual.
+func (f *follower) longHops() float64 {
+	const sample = 16
+	ends, hops := f.m.Edge(), 0
+	_, managed := f.router.(routing.SwitchRouter)
+	if managed {
+		ends = f.m.Working()
 	}
-	v.Pairs = nodes * (nodes - 1)
-	for _, pairs := range load {
+	if f.forwarder != nil || len(ends) < sample {
+		return 0
+	}
+	end := func(i int) source {
+		s := source{at: ends[i*len(ends)/sample]}
+		if !managed {
+			s.node, _ = f.m.NodesOf(s.at)
+			s.count = 1
+		}
+		return s
+	}
+	for i := range sample {
+		hops += len(f.whole(end(i), end(i*7%sample)))
+	}
+	return (float64(hops)/sample - usualHops) * float64(len(ends)) * float64(max(len(ends), f.m.Nodes()))
+}
+
+func (f *follower) followNodes(sources []source) *Verdict {
+	for to, h := range f.m.Hosts {
+		f.follow(sources, source{h.Switch, topology.Node(to), 1})
+	}
+	nodes := int64(f.m.Nodes())
+	v := &Verdict{Pairs: nodes * (nodes - 1)}
+	for _, pairs := range f.load {
 		v.Hops, v.Busiest = v.Hops+pairs, max(v.Busiest, pairs)
 	}
+	return v
 }
 
 // followSwitches adds the routes from and to switches without nodes, and reports whether there are any.
-func followSwitches(g *dependencies, r routing.SwitchRouter) bool {
-	working := g.m.Working()
-	var bare []topology.Switch
-	for _, s := range working {
-		if first, end := g.m.NodesOf(s); first == end {
-			bare = append(bare, s)
+func (f *follower) followSwitches() bool {
+	var all, bare []source
+	isBare := func(s topology.Switch) bool {
+		first, end := f.m.NodesOf(s)
+		return first == end
+	}
+	for _, s := range f.m.Working() {
+		if all = append(all, source{at: s}); isBare(s) {
+			bare = append(bare, source{at: s})
 		}
 	}
-	var route []routing.Hop
-	for _, a := range bare {
-		for _, b := range working {
-			route = r.Path(route[:0], a, b)
-			g.addRoute(route)
-			route = r.Path(route[:0], b, a)
-			g.addRoute(route)
+	for _, to := range all {
+		if isBare(to.at) {
+			f.follow(all, to)
+		} else {
+			f.follow(bare, to)
 		}
 	}
 	return len(bare) > 0

@@ -53,13 +53,23 @@ func (g *dependencies) after(c channel) (first, end channel) {
 func (g *dependencies) addRoute(route []routing.Hop) {
 	before := channel(-1)
 	for _, h := range route {
-		c := channel(h.Link)*g.lanes + channel(h.Lane)
+		c := g.use(h)
 		if before >= 0 {
-			bit := uint32(g.base[before] + int32(c))
-			g.bits[bit/64] |= 1 << (bit % 64)
+			g.depend(before, c)
 		}
-		before, g.highest = c, max(g.highest, h.Lane)
+		before = c
 	}
+}
+
+// use returns the channel of a hop that some route takes.
+func (g *dependencies) use(h routing.Hop) channel {
+	g.highest = max(g.highest, h.Lane)
+	return channel(h.Link)*g.lanes + channel(h.Lane)
+}
+
+func (g *dependencies) depend(c, on channel) {
+	bit := uint32(g.base[c] + int32(on))
+	g.bits[bit/64] |= 1 << (bit % 64)
 }
 
 // each visits the channels on which c depends.

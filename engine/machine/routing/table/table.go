@@ -104,6 +104,23 @@ func (t *Table) Distance(from, to topology.Node) int {
 	return len(t.Route(hops[:0], from, to))
 }
 
+// Forward implements routing.Forwarder.
+func (t *Table) Forward(trip routing.Trip, at topology.Switch) routing.Hop {
+	target := t.firstTarget[trip.To]
+	if int(trip.Dst) < len(t.targetOf) && t.m.Hosts[trip.Dst].Switch == trip.To {
+		target = t.targetOf[trip.Dst]
+	}
+	first := int(target) * t.m.Switches()
+	hop := routing.Hop{Link: t.m.First[at] + topology.Link(t.port[first+int(at)])}
+	if t.lane != nil {
+		hop.Lane = routing.Lane(t.lane[first+int(trip.From)])
+	}
+	return hop
+}
+
+// Class implements routing.Forwarder.
+func (*Table) Class(routing.Trip) int { return 0 }
+
 func (t *Table) walk(hops []routing.Hop, at, to topology.Switch, target int32) []routing.Hop {
 	first, far := t.m.First, t.m.To
 	ports, lane := row(t.port, int(target), t.m.Switches()), routing.Lane(0)
