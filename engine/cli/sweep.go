@@ -88,6 +88,10 @@ func (t *terminal) sweep(ctx context.Context, cfg *config.Config, f *sweepFlags,
 	if err != nil {
 		return err
 	}
+	runner := sweep.NewRunner(engine.NewBase(cfg), s.Keys)
+	if err := runner.CheckKeys(s); err != nil {
+		return err
+	}
 	points := slices.DeleteFunc(slices.Clone(s.Points), func(p sweep.Point) bool { return !shard.Has(p) })
 	if err := output.begin(s, points, f.restart); err != nil {
 		return err
@@ -98,7 +102,7 @@ func (t *terminal) sweep(ctx context.Context, cfg *config.Config, f *sweepFlags,
 		t.say(fmt.Sprintf("Resuming: %d of %d points are done.", done, len(points)))
 	}
 	update, clearBar := t.progress("sweep")
-	err = sweep.Each(ctx, left, f.workers, sweep.NewRunner(engine.NewBase(cfg), s.Keys).Run, func(row sweep.Row) error {
+	err = sweep.Each(ctx, left, f.workers, runner.Run, func(row sweep.Row) error {
 		if output.streams() {
 			clearBar()
 		}
@@ -130,6 +134,9 @@ func (t *terminal) judge(table *sweep.Table) error {
 		return diag.Newf("every point was refused, the first as %s", refused[0])
 	case len(refused) > 0:
 		t.warnf("%d of %d points were refused, the first as %s", len(refused), len(table.Rows), refused[0])
+	}
+	for _, key := range table.Flat() {
+		t.warnf("%s changed no time in this sweep", key)
 	}
 	return nil
 }

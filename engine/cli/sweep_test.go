@@ -92,3 +92,20 @@ func TestResultsDoNotReplaceMeasurements(t *testing.T) {
 	own := write(t, "out.txt", run(t, smallSweep()...))
 	run(t, smallSweep("-o", own)...)
 }
+
+func TestASweepOverAKeyThatNothingReadsIsRefused(t *testing.T) {
+	goal := write(t, "empty.goal", "num_ranks 2\nrank 0 {\na: calc 5\n}\nrank 1 {\n}\n")
+	for _, line := range []string{
+		"sweep " + goal, "sweep workload.sequence=allreduce\t8B --sizes 8,64", "sweep switch.name=logp --vary=topology.redundant=1,2",
+		"sweep --vary=node.app1.message_size=8,64",
+	} {
+		if o := execute(t, withSettings(line)...); o.code != 2 || o.out != "" || !strings.Contains(o.err, "no point of the sweep reads") {
+			t.Errorf("%s: %+v", line, o)
+		}
+	}
+	run(t, withSettings("sweep workload.ranks=4 workload.sequence=allreduce --sizes 8,64")...)
+	run(t, withSettings("sweep workload.ranks=4 --vary=switch.name=logp,pisces --vary=topology.redundant=1,2")...)
+	if o := execute(t, withSettings("sweep workload.ranks=4 workload.collective=bcast --vary=node.proc.reduce_bandwidth=1GB/s,2GB/s")...); !strings.Contains(o.err, "changed no time") {
+		t.Errorf("a key that is read, and never matters: %+v", o)
+	}
+}

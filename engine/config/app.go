@@ -1,8 +1,10 @@
 package config
 
 import (
+	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/units"
@@ -29,12 +31,13 @@ func (c *Config) appKeys() []Key {
 	var keys []Key
 	for i := range c.Apps {
 		a := &c.Apps[i]
-		keys = append(keys, under(a.Scope, slices.Concat(a.keys(), a.Placement.keys(a.Scope), under("workload", a.Workload.keys()), under("mpi", a.MPI.keys())))...)
+		keys = append(keys, under(a.Scope, slices.Concat(a.keys(c), a.Placement.keys(a.Scope), under("workload", a.Workload.keys()), under("mpi", a.MPI.keys())))...)
 	}
 	return keys
 }
 
-func (a *App) keys() []Key {
+func (a *App) keys(c *Config) []Key {
+	withoutPingAll := Exception{"unless the application mpi_ping_all runs; workload.size sets the size of other messages", func() bool { return c.builtin(a) != "mpi_ping_all" }}
 	return slices.Concat([]Key{
 		{Name: "name", Aliases: []string{"exe"}, Value: verbatim(&a.Name),
 			Suggest: []string{"sendrecv", "mpi_ping_all"},
@@ -49,9 +52,9 @@ func (a *App) keys() []Key {
 			Help:   "Ranks on each node."},
 		{Name: "start", Value: duration(&a.Start), Default: "0s",
 			Help: "When the job starts."},
-		{Name: "message_size", Value: size(&a.MessageSize, 0), Default: "100B",
+		{Name: "message_size", Value: size(&a.MessageSize, 0), Default: "100B", Unless: withoutPingAll,
 			Help: "The size of the messages of mpi_ping_all."},
-		{Name: "sleep_time", Value: duration(&a.SleepTime), Default: "1s",
+		{Name: "sleep_time", Value: duration(&a.SleepTime), Default: "1s", Unless: withoutPingAll,
 			Help: "How long mpi_ping_all sleeps after each quarter of its requests."},
 	},
 		inert("it is an argument of an application that cannot be run here", "argv", "pattern", "bytes", "src", "dst", "shift", "sources", "destinations"),
@@ -72,4 +75,12 @@ func (c *Config) checkApps() []*diag.Diagnostic {
 		}
 	}
 	return found
+}
+
+// builtin returns the name of the application that a job runs, or "" if a workload runs in its place.
+func (c *Config) builtin(a *App) string {
+	if len(c.Asked(a.Scope+".workload"))+len(c.Asked("workload")) > 0 {
+		return ""
+	}
+	return strings.ToLower(path.Base(a.Name))
 }

@@ -20,8 +20,9 @@ type Key struct {
 	Realistic Default
 
 	When    Condition // which models read it
-	Inert   string    // if not empty, why this key of SST/macro's has no effect here
-	Suggest []string  // values for completion, where Choices do not restrict them
+	Unless  Exception
+	Inert   string   // if not empty, why this key of SST/macro's has no effect here
+	Suggest []string // values for completion, where Choices do not restrict them
 	Help    string
 }
 

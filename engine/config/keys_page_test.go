@@ -67,6 +67,9 @@ func keyRow(k config.Key) string {
 	if k.When.Key != "" {
 		meaning += " Read when " + k.When.String() + "."
 	}
+	if k.Unless.Case != "" {
+		meaning += " It does nothing " + k.Unless.Case + "."
+	}
 	for _, alias := range k.Aliases {
 		meaning += " Also `" + alias + "`."
 	}

@@ -35,7 +35,7 @@ func (m *MPI) keys() []Key {
 			Help: "CPU time to pin a buffer, at each end of a rendezvous."},
 		{Name: "rdma_page_delay", Value: duration(&m.PageDelay), Default: "0s",
 			Help: "Further CPU time for each page pinned."},
-		{Name: "rdma_page_size", Value: size(&m.PageSize, 1), Default: "4096",
+		{Name: "rdma_page_size", Value: size(&m.PageSize, 1), Default: "4096", Unless: Exception{"while rdma_page_delay is 0", func() bool { return m.PageDelay == 0 }},
 			Help: "The size of a page, for pinning."},
 		{Name: "software_ack", Value: boolean(&m.SoftwareAck), Default: "true",
 			Help: "Whether a rendezvous send waits for an acknowledgement, or ends when its data has left."},

@@ -198,7 +198,7 @@ func (r *resolver) warnOfIdleOverrides() {
 	for i := range r.bindings {
 		if b := &r.bindings[i]; b.entry != nil && b.entry.file.layer == overrideLayer {
 			if reason := r.idle(b); reason != "" {
-				r.findings.add(r.Locate(diag.KeyErrorf(b.key.Name, "%s has no effect: %s", b.key.Name, reason).AsWarning()))
+				r.findings.add(r.Locate(diag.Unreadf(b.key.Name, "%s has no effect: %s", b.key.Name, reason)))
 			}
 		}
 	}

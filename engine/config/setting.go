@@ -2,7 +2,6 @@ package config
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/diag"
@@ -134,18 +133,4 @@ func (c *Config) Ignored() []Ignored {
 		}
 	}
 	return ignored
-}
-
-// idle returns why nothing reads a key in this experiment, or "" if something does.
-func (c *Config) idle(b *binding) string {
-	switch when := b.key.When; {
-	case b.followed, when.alwaysIfRealistic && c.Defaults == Realistic:
-		return ""
-	case when.onlyIfBare && c.Defaults != Bare, when.Key != "" && !slices.Contains(when.Values, c.Text(when.Key)):
-		return "it is read only when " + when.String()
-	case when.Key != "" && c.idle(c.lookup(when.Key)) != "": // the key that it depends on goes unread itself
-		return c.idle(c.lookup(when.Key))
-	default:
-		return b.key.Inert
-	}
 }

@@ -27,6 +27,7 @@ func (c *Config) table() []Key {
 // check tests what no key can test alone, once all have their values. It may return warnings too.
 func (c *Config) check() []*diag.Diagnostic {
 	return slices.Concat(
+		c.checkOldKeys(),
 		c.checkApps(),
 		c.checkTopology(),
 		c.checkSwitch(),

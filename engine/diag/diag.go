@@ -34,6 +34,8 @@ type Diagnostic struct {
 	Replacement string `json:"replacement,omitempty"`
 	// Key is the config key at fault. Packages that never see the text set it in place of a position.
 	Key string `json:"key,omitempty"`
+	// NoEffect marks a warning that nothing in the experiment reads Key.
+	NoEffect bool `json:"no_effect,omitempty"`
 	// MissingFile names a file that the input needs and that could not be found.
 	MissingFile string `json:"missing_file,omitempty"`
 }
@@ -49,6 +51,13 @@ func Newf(format string, args ...any) *Diagnostic { return Errorf(Position{}, fo
 // KeyErrorf returns an error about the value of a config key.
 func KeyErrorf(key, format string, args ...any) *Diagnostic {
 	return &Diagnostic{Key: key, Severity: Error, Message: fmt.Sprintf(format, args...)}
+}
+
+// Unreadf returns the warning that nothing in an experiment reads a key.
+func Unreadf(key, format string, args ...any) *Diagnostic {
+	d := KeyErrorf(key, format, args...).AsWarning()
+	d.NoEffect = true
+	return d
 }
 
 // Advise sets what to do about d, and returns d.

@@ -27,9 +27,11 @@ func ParseInt(text string) (int64, error) {
 		return n, nil
 	}
 	x, err := ParseNumber(text)
-	switch {
+	switch q := (quantity{digits: text}); {
 	case err != nil:
 		return 0, err
+	case q.mayBeGrouped():
+		return 0, q.ambiguousPoint()
 	case x != math.Trunc(x):
 		return 0, diag.Newf("%q is not a whole number", text)
 	case math.Abs(x) > maxExact:
@@ -92,4 +94,15 @@ func thousands(groups []string) bool {
 		}
 	}
 	return len(groups) > 2
+}
+
+// mayBeGrouped reports whether a point may separate thousands, as in 65.536.
+func (q quantity) mayBeGrouped() bool {
+	before, after, _ := strings.Cut(q.digits, ".")
+	return len(after) == 3 && strings.Trim(after, "0123456789") == "" && len(before) <= 3 && strings.TrimLeft(before, "+0") != ""
+}
+
+func (q quantity) ambiguousPoint() error {
+	return diag.Newf("%q is ambiguous: the point may be a decimal mark or a separator", q.digits).
+		Advise("write %s, or a whole number without a point", strings.Replace(q.digits, ".", "", 1))
 }

@@ -1,6 +1,7 @@
 package units
 
 import (
+	"math"
 	"strings"
 	"unicode/utf8"
 
@@ -29,7 +30,7 @@ func ParseSeconds(text string) (float64, error) {
 	return q.value, nil
 }
 
-// ParseBytes reads a size such as "4096", "64KB" (64,000) or "4 KiB", and drops any part of a byte.
+// ParseBytes reads a size such as "4096", "64KB" (64,000) or "4 KiB", and drops the part of a byte that "0.1KiB" leaves.
 func ParseBytes(text string) (Bytes, error) {
 	q, err := measure(text, aSize, func(unit string) float64 { return dataUnit(unit) / 8 })
 	switch {
@@ -40,6 +41,11 @@ func ParseBytes(text string) (Bytes, error) {
 			Advise("write %sB for bytes, or %sit for bits", q.text[:len(q.text)-1], q.text)
 	case q.value > maxExact:
 		return 0, diag.Newf("%s is past the limit of %v", q.text, Bytes(maxExact))
+	case q.unit != "" && dataUnit(q.unit) != 8:
+	case q.mayBeGrouped():
+		return 0, q.ambiguousPoint()
+	case q.value != math.Trunc(q.value):
+		return 0, diag.Newf("%q is not a whole number of bytes", q.text).Advise("add a unit, such as KiB or MiB")
 	}
 	return Bytes(q.value), nil
 }

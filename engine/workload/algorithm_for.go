@@ -20,6 +20,13 @@ func (b *builder) settingsFor(name, algorithm string) config.Workload {
 	} else {
 		b.algorithmFits = true
 	}
+	b.own = nil
+	if algorithm != "" || b.algorithmFor[name] != "" {
+		b.own = []string{"algorithm"}
+	}
+	if algorithm == "" && b.algorithmFor[name] != "" {
+		b.use("algorithm_for")
+	}
 	s.Algorithm = cmp.Or(algorithm, b.algorithmFor[name], s.Algorithm)
 	entry, _ := collective.Lookup(name, s.Algorithm)
 	if !entry.Knobs.Radix {
@@ -41,7 +48,6 @@ func (b *builder) settingsFor(name, algorithm string) config.Workload {
 }
 
 func (b *builder) readAlgorithmFor() error {
-	b.use("algorithm_for")
 	b.algorithmFor = map[string]string{}
 	for _, item := range b.settings.AlgorithmFor {
 		words := strings.Fields(strings.ReplaceAll(item, "=", " "))

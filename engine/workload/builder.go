@@ -29,6 +29,7 @@ type builder struct {
 	layout           collective.Layout
 	fill             func() error      // makes the job's calls, once its ranks are placed
 	read             map[string]bool   // the keys of the scope that have a part in the job
+	own              []string          // the keys that the call being made gives itself
 	algorithmFor     map[string]string // by collective
 	algorithmFits    bool              // some collective has the common algorithm
 
@@ -82,6 +83,13 @@ func (b *builder) use(names ...string) {
 	}
 }
 
+// useUnlessOwn is use for keys that the call being made may give itself.
+func (b *builder) useUnlessOwn(names ...string) {
+	for _, name := range names {
+		b.read[name] = b.read[name] || !slices.Contains(b.own, name)
+	}
+}
+
 func (b *builder) warn(d *diag.Diagnostic) {
 	d = b.rescope(d).AsWarning()
 	if !slices.ContainsFunc(b.warnings, func(old *diag.Diagnostic) bool { return *old == *d }) {
@@ -125,7 +133,7 @@ func (b *builder) build(placer *placement.Placer, share int) error {
 	for _, name := range b.asked {
 		// A preset's workload is only a suggestion, which the user's own replaces.
 		if setting, _ := b.cfg.Setting(b.scope + "." + name); !b.read[name] && setting.Origin != config.FromPreset {
-			b.warn(diag.KeyErrorf("workload."+name, "%s.%s has no part in %s", b.scope, name, b.what()))
+			b.warn(diag.Unreadf("workload."+name, "%s.%s has no part in %s", b.scope, name, b.what()))
 		}
 	}
 	b.noteApplication()

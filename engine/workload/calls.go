@@ -42,7 +42,8 @@ func (b *builder) newCall(settings config.Workload, tag program.Tag) (call, erro
 		}
 		return collectiveCall(plan, tag), nil
 	}
-	b.use("size", kind.Knob)
+	b.use(kind.Knob)
+	b.useUnlessOwn("size")
 	p, err := kind.New(traffic.Params{
 		Ranks: b.ranks, Size: settings.Size, Root: settings.Root, Distance: settings.Distance,
 		Grid: settings.Grid, Shape: b.layout.Shape, Seed: settings.Seed,
@@ -58,7 +59,11 @@ func (b *builder) newPlan(s config.Workload) (*collective.Plan, error) {
 	if !known {
 		return nil, unknownCall(s.Collective)
 	}
-	b.use("algorithm", "size", "element_size", "memory")
+	b.use("memory")
+	b.useUnlessOwn("algorithm")
+	if name != "barrier" {
+		b.useUnlessOwn("size", "element_size")
+	}
 	b.readKnobs(s)
 	plan, err := collective.New(collective.Request{
 		Collective: name, Algorithm: s.Algorithm, Size: s.Size, ElementSize: s.ElementSize,

@@ -63,6 +63,7 @@ func (b *builder) sequenceCall(item sequence.Call, tag program.Tag) (call, error
 		if err := settings.Set(knob[0], knob[1]); err != nil {
 			return call{}, err
 		}
+		b.own = append(b.own, knob[0])
 	}
 	return b.newCall(settings, tag)
 }

@@ -97,7 +97,7 @@ func Build(cfg *config.Config, m *topology.Machine) (*Workload, error) {
 	}
 	if !slices.ContainsFunc(builders, func(b *builder) bool { return b.scope == "workload" }) {
 		for _, name := range cfg.Asked("workload") {
-			w.Warnings = append(w.Warnings, diag.KeyErrorf("workload."+name, "workload.%s has no effect: every job has a workload of its own", name).AsWarning())
+			w.Warnings = append(w.Warnings, diag.Unreadf("workload."+name, "workload.%s has no effect: every job has a workload of its own", name))
 		}
 	}
 	w.describe()

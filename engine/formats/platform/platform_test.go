@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -30,7 +31,8 @@ func run(t *testing.T, xml string, files input.Files, overrides ...string) resul
 		t.Fatal(err)
 	}
 	cfg, found := config.Load(config.Source{Text: text, FS: files, Overrides: overrides})
-	if len(found) > 0 || len(cfg.Ignored()) > 0 {
+	unread := func(line config.Ignored) bool { return line.Key != "node.proc.frequency" } // only a trace reads that
+	if len(found) > 0 || slices.ContainsFunc(cfg.Ignored(), unread) {
 		t.Fatalf("%v in\n%s", found, text)
 	}
 	r, err := engine.Run(t.Context(), cfg, engine.Options{})

@@ -1,0 +1,56 @@
+package config
+
+import "slices"
+
+// Exception is a case in which a key goes unread, though its Condition holds. The zero Exception never applies.
+type Exception struct {
+	Case    string // follows "it does nothing", as in "under logp"
+	applies func() bool
+}
+
+// underLogP is the exception of the keys that describe single links, or choose among paths of equal length.
+func (c *Config) underLogP() Exception {
+	return Exception{"to times under logp, which only counts a route's hops", func() bool { return c.Switch.Model == LogP }}
+}
+
+// withoutPackets is the exception of the keys that only the models with packets read.
+func (c *Config) withoutPackets() Exception {
+	return Exception{"under logp and flow", func() bool { return c.Switch.Model == LogP || c.Switch.Model == Flow }}
+}
+
+// withoutRings is the exception of the keys that choose a way round a ring.
+func (c *Config) withoutRings() Exception {
+	return Exception{"to times under logp, or where no dimension is a ring", func() bool {
+		return c.Switch.Model == LogP || c.Topology.Name == "mesh" && !slices.Contains(c.Topology.Wrap, true)
+	}}
+}
+
+// withoutInstructions is the exception of the keys that set a processor's speed.
+func (c *Config) withoutInstructions() Exception {
+	return Exception{"unless SST/macro's MPI copies messages, or a trace counts operations", func() bool {
+		for i := range c.Apps {
+			if w, _ := c.WorkloadOf(i); w.File != "" {
+				return false
+			}
+		}
+		return !c.UsesSSTProtocol()
+	}}
+}
+
+// idle returns why nothing reads a key in this experiment, or "" if something does.
+func (c *Config) idle(b *binding) string {
+	when, unless := b.key.When, b.key.Unless
+	switch {
+	case b.followed:
+		return ""
+	case when.alwaysIfRealistic && c.Defaults == Realistic:
+	case when.onlyIfBare && c.Defaults != Bare, when.Key != "" && !slices.Contains(when.Values, c.Text(when.Key)):
+		return "it is read only when " + when.String()
+	case when.Key != "" && c.idle(c.lookup(when.Key)) != "": // the key that it depends on goes unread itself
+		return c.idle(c.lookup(when.Key))
+	}
+	if unless.applies != nil && unless.applies() {
+		return "it does nothing " + unless.Case
+	}
+	return b.key.Inert
+}
