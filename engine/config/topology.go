@@ -53,7 +53,7 @@ func (c *Config) topologyKeys() []Key {
 			derive: func() string { return strconv.FormatBool(t.Name != "mesh") }, When: when("topology.name", "torus", "mesh"),
 			Help: "Whether each dimension closes into a ring. One value serves for all."},
 		{Name: "fold", Value: boolean(&t.Fold), Default: "false", When: when("topology.name", "torus"),
-			Help: "Lays each even ring out on a ladder, as Fugaku's Tofu does. Ranks see the torus; routes and the map are those of the mesh."},
+			Help: "Winds the rings through the six axes of a Tofu network, as Fugaku does. Ranks see the torus; routes and the map are those of the mesh."},
 		{Name: "twist", Value: boolean(&t.Twist), Default: "false", When: when("topology.name", "torus"),
 			Help: "Makes the wrap-around links of the shortest dimensions land half-way round the longer ones, as TPU v4 does on 4x4x8 and 4x8x8."},
 		{Name: "redundant", Value: integers(&t.Redundant, 1, 1<<16), Default: "1", When: when("topology.name", bundled...), Unless: c.underLogP(),

@@ -3,10 +3,12 @@ package fabric
 import "github.com/toruscope/toruscope/engine/machine/topology"
 
 func (b *builder) wireFolded(torus *topology.Grid, c topology.GridCabling) error {
-	if err := b.checkRegular(4 * len(torus.Shape)); err != nil {
+	fold := topology.NewFold(torus)
+	switches := product(fold.Mesh.Shape)
+	if err := checkSize(geometryKey, switches, switches*float64(c.Concentration), switches*float64(2*len(fold.Mesh.Shape))); err != nil {
 		return err
 	}
-	b.Machine, b.usual = topology.NewFolded(torus, c), b.dimensionOrder
+	b.Machine, b.usual = topology.NewFolded(fold, c), b.dimensionOrder
 	b.notef("Ranks see a %s, which is folded into this %s.", torus.Describe(), b.Machine.Describe())
 	return b.refuse("a folded torus, which a job gets whole", FailedSwitchesKey)
 }

@@ -56,7 +56,7 @@ func (b *builder) wireGrid() error {
 	if err := b.checkTwist(grid); err != nil {
 		return err
 	}
-	if t.Fold && t.Name == topology.Torus {
+	if t.Fold && t.Name == topology.Torus && grid.Points() > 1 {
 		return b.wireFolded(grid, c)
 	}
 	b.Machine = topology.NewGrid(t.Name, grid, c)
