@@ -60,9 +60,9 @@ func (b *builder) newPlan(s config.Workload) (*collective.Plan, error) {
 		return nil, unknownCall(s.Collective)
 	}
 	b.use("memory")
-	b.useUnlessOwn("algorithm")
-	if name != "barrier" {
-		b.useUnlessOwn("size", "element_size")
+	b.useUnlessOwn("algorithm", "size", "element_size")
+	if name == "barrier" && b.settings.Sequence+b.settings.File == "" {
+		b.noteSizeOfBarrier()
 	}
 	b.readKnobs(s)
 	plan, err := collective.New(collective.Request{
@@ -81,6 +81,15 @@ func (b *builder) newPlan(s config.Workload) (*collective.Plan, error) {
 		b.warn(warning)
 	}
 	return plan, nil
+}
+
+// noteSizeOfBarrier gives no warning, since a config keeps its size while its collective is changed.
+func (b *builder) noteSizeOfBarrier() {
+	for _, name := range b.asked {
+		if name == "size" || name == "element_size" {
+			b.notef("A barrier carries no data, so %s.%s plays no part.", b.scope, name)
+		}
+	}
 }
 
 // readKnobs marks as read the knobs that reach a plan, which itself warns of any that it ignores.
