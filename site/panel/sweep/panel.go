@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/study/sweep"
+	"github.com/toruscope/toruscope/engine/support/words"
 	"github.com/toruscope/toruscope/engine/workload/collective"
 	"github.com/toruscope/toruscope/site/app"
 	"github.com/toruscope/toruscope/site/figure"
@@ -137,6 +138,14 @@ func (c *Panel) failures() string {
 		return ""
 	}
 	return fmt.Sprintf("%s gave no time. The first: %s", widget.Counted(count, "run"), first)
+}
+
+// flat names the keys whose values all gave the same times.
+func (c *Panel) flat() string {
+	if keys := c.table.Flat(); keys != nil {
+		return "No time changed with " + words.Or(keys) + "."
+	}
+	return ""
 }
 
 func (c *Panel) columns() []string {
