@@ -13,6 +13,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/toruscope/toruscope/site/bundle/rewrite"
 )
 
 // The files that a Program is kept in.
@@ -55,7 +57,7 @@ func Compile(ctx context.Context, dir string) (*Program, error) {
 	}
 	defer os.RemoveAll(scratch)
 	output := filepath.Join(scratch, "toruscope.wasm")
-	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output}
+	args := []string{"build", "-trimpath", "-buildvcs=false", rewrite.LinkFlags, "-o", output}
 	for _, pattern := range coldPackages {
 		args = append(args, "-gcflags="+pattern+"=-l")
 	}
@@ -70,8 +72,15 @@ func Compile(ctx context.Context, dir string) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	module, err := os.ReadFile(output)
-	return &Program{Gzip(module), loader}, err
+	compiled, err := os.ReadFile(output)
+	if err != nil {
+		return nil, err
+	}
+	rewritten, err := rewrite.Module(compiled)
+	if err != nil {
+		return nil, err
+	}
+	return &Program{Gzip(rewritten.Module), loader}, nil
 }
 
 // Go runs the go command in dir for a target, free of the user's workspace and flags, and returns its output.
