@@ -27,7 +27,7 @@ type calibration struct {
 func calibrateCommand(t *terminal) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "calibrate TABLE..." + experimentUsage,
-		Short: "Fit keys to times measured by OSU, ucc_perftest or nccl-tests, or in CSV",
+		Short: "Fit keys to times measured by OSU, IMB, ucc_perftest or nccl-tests, or in CSV",
 		Example: "  toruscope calibrate osu_latency.txt osu_allreduce.txt --ranks 64 --nodes 8 -o cluster.ini\n" +
 			"  toruscope calibrate cluster.ini osu_bcast.txt --ranks 128 --nodes 16 --fit none",
 	}
@@ -42,10 +42,11 @@ func calibrateCommand(t *terminal) *cobra.Command {
 	flags.StringVar(&c.from, "from", "0", "the smallest `SIZE` to use")
 	flags.StringVar(&c.to, "to", "0", "the largest `SIZE` to use, or 0 for all")
 	flags.BoolVar(&c.study.Slowest, "slowest", false, "the times are those of the slowest rank, not means over ranks")
-	flags.BoolVar(&c.study.Whole, "whole-buffer", false, "the sizes count the blocks of all ranks, not one")
+	flags.BoolVar(&c.study.Whole, "whole-buffer", false, "the sizes count the blocks of all ranks; =false for one rank's (default: as the benchmark has them)")
 	flags.StringVarP(&c.output, "output", "o", "", "write the calibrated config to `FILE`, which may be the one read, or - to print only that")
 	t.takeForce(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		c.study.Blocks = flags.Changed("whole-buffer") && !c.study.Whole
 		src, err := c.read(t, args)
 		if err != nil {
 			return err
@@ -58,6 +59,9 @@ func calibrateCommand(t *terminal) *cobra.Command {
 		done()
 		if err != nil {
 			return err
+		}
+		if report.Shortfall != "" && c.output == "-" {
+			t.warnf("%s", report.Shortfall)
 		}
 		if err := c.write(t, src, report); err != nil || c.output == "-" {
 			return err
@@ -140,10 +144,10 @@ func oneOrEach[T any](values []T, i int) (value T) {
 
 func (t *terminal) printCalibration(r *calibrate.Report, output string) {
 	for _, s := range r.Series {
-		t.printf("%s, %s over ranks: median error %.1f%%\n", s.Title, s.Statistic, 100*s.Errors.Median)
+		t.printf("%s, %s over ranks: %v\n", s.Title, s.Statistic, s.Errors)
 		rows := [][]string{{"  size", "measured", "simulated", "error"}}
 		for _, p := range s.Points {
-			rows = append(rows, []string{"  " + p.Bytes.String(), fmt.Sprintf("%.2f µs", 1e6*p.Measured), fmt.Sprintf("%.2f µs", 1e6*p.Simulated), fmt.Sprintf("%+.1f%%", 100*p.Error)})
+			rows = append(rows, []string{"  " + p.Bytes.String(), fmt.Sprintf("%.2f µs", 1e6*p.Measured), fmt.Sprintf("%.2f µs", 1e6*p.Simulated), p.ErrorText()})
 		}
 		t.printTable(append(rows, nil))
 	}
@@ -158,9 +162,15 @@ func (t *terminal) printCalibration(r *calibrate.Report, output string) {
 		t.printf("%s\n", note)
 	}
 	t.printf("%s\n", r.Summary())
-	if output != "" {
+	if r.Shortfall != "" {
+		t.printf("%s\n", r.Shortfall)
+	}
+	switch {
+	case output != "" && r.Shortfall != "":
+		t.printf("Wrote %s, which does not claim to be calibrated.\n", output)
+	case output != "":
 		t.printf("Wrote %s.\n", output)
-	} else if len(r.Settings) > 0 {
+	case r.Calibrated:
 		t.printf("To keep these values, add -o FILE.\n")
 	}
 }

@@ -7,14 +7,14 @@ import (
 )
 
 func TestCalibrateRewritesTheConfigInPlace(t *testing.T) {
-	cfg := write(t, "cluster.ini", "# ours\nswitch.name = flow\ntopology.geometry = [2]\nswitch.link.bandwidth = 1GB/s  # a guess\n")
+	cfg := write(t, "cluster.ini", "# ours\ndefaults = bare\nswitch.name = flow\ntopology.geometry = [2]\nswitch.link.bandwidth = 1GB/s  # a guess\n")
 	table := "Latency;\r\n\r\nsize;time (µs)\r\n0;2,0\r\n40.000;12,0\r\n400.000;102,0\r\n"
 	o := executeWithInput(t, table, "calibrate", cfg, "-", "--collective", "pingpong", "--fit", "link.bandwidth,link.latency,copy_bandwidth", "-o", cfg)
 	if o.code != 0 || !strings.Contains(o.out, "not determined: no measured time depends on it") {
 		t.Fatalf("%+v", o)
 	}
 	text, err := os.ReadFile(cfg)
-	for _, want := range []string{"# ours\n", "switch.link.bandwidth = 4GB/s  # a guess", "switch.link.latency = 2us"} {
+	for _, want := range []string{"# ours\n", "switch.link.bandwidth = 4GB/s  # a guess", "switch.link.latency = 2000ns"} {
 		if err != nil || !strings.Contains(string(text), want) {
 			t.Errorf("want %q in\n%s", want, text)
 		}

@@ -98,18 +98,18 @@ func (c *Config) fittedValues() []fittedValue {
 			continue
 		}
 		overridden := b.entry != nil && b.entry.file.layer > file.layer
-		if (b.key.Name == "switch.name" || b.key.DescribesSpeed()) && (overridden || b.entry == e && c.idle(b) == "") {
+		if (b.key.Name == "switch.name" || b.key.Name == DefaultsKey || b.key.DescribesSpeed()) && (overridden || b.entry == e && c.idle(b) == "") {
 			values = append(values, fittedValue{b.key.Name, recordOf(e.text)})
 		}
 	}
 	return values
 }
 
-// DescribesSpeed reports whether a key is a time or a bandwidth of the machine or its MPI library.
+// DescribesSpeed reports whether a key is a time or a rate of the machine or its MPI library.
 func (k *Key) DescribesSpeed() bool {
 	_, rest, ofJob := cutApp(k.Name)
-	machine := strings.HasPrefix(k.Name, "switch.") || strings.HasPrefix(k.Name, "node.") && (!ofJob || strings.HasPrefix(rest, ".mpi."))
-	return machine && k.Inert == "" && (k.Type == TimeType || k.Type == BandwidthType)
+	machine := strings.HasPrefix(k.Name, "switch.") || strings.HasPrefix(k.Name, "mpi.") || strings.HasPrefix(k.Name, "node.") && (!ofJob || strings.HasPrefix(rest, ".mpi."))
+	return machine && k.Inert == "" && (k.Type == TimeType || k.Type == BandwidthType || k.Name == "node.nic.message_rate")
 }
 
 func (c *Config) checkCalibration() []*diag.Diagnostic {
@@ -133,6 +133,8 @@ func (c *Config) changeTo(f fittedValue) string {
 	switch {
 	case b == nil || c.idle(b) != "":
 		return "this experiment does not read the fitted " + f.key
+	case b.key.Name == "switch.link.bandwidth" && c.Topology.Name == "file" && !slices.Contains(c.fitted, fittedValue{"topology.name", "file"}):
+		return "the rates in the cabling take the place of the fitted " + b.key.Name
 	case sameValue(b.key.Type, f.value, recordOf(b.text)):
 		return ""
 	case b.key.Type == ListType:
@@ -160,6 +162,8 @@ func sameValue(kind Type, a, b string) bool {
 		return parseAlike(units.ParseTime, a, b)
 	case kind == BandwidthType:
 		return parseAlike(units.ParseBandwidth, a, b)
+	case kind == FrequencyType:
+		return parseAlike(units.ParseFrequency, a, b)
 	case kind == SizeType:
 		return parseAlike(units.ParseBytes, a, b)
 	}

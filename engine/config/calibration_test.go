@@ -22,6 +22,7 @@ func TestCalibrationBelongsToTheValues(t *testing.T) {
 		{"node.nic.total_bandwidth = 20GB/s\n", "", "node.nic.total_bandwidth was 20GB/s in the fit, and is now unlimited"},
 		{"1KiB:2us", "1KiB:3us", "switch.flow.curve has changed since the fit"},
 		{"= flow", "= pisces", "switch.name was flow in the fit, and is now pisces"},
+		{"a table\n", "a table\ntopology.file = ours.topo\n", "the rates in the cabling take the place of the fitted switch.link.bandwidth"},
 		{"[switch.name:flow", "[topology.h:2", "this experiment does not read the fitted topology.h"},
 	} {
 		cfg, err := config.Parse(strings.Replace(text, c.old, c.edited, 1))

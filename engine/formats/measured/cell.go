@@ -10,6 +10,14 @@ import (
 // maxCount keeps the product of nodes and ranks per node in range.
 const maxCount = 1 << 30
 
+// row reads the cells of one record, and keeps the first error.
+type row struct {
+	*section
+	record
+	mark decimalMark
+	err  error
+}
+
 // text returns the cell in column k, or "" if there is none or it says that it has no value.
 func (c *row) text(k int) string {
 	if k < 0 || k >= len(c.cells) || !hasValue(c.cells[k]) {
@@ -20,10 +28,15 @@ func (c *row) text(k int) string {
 
 func hasValue(cell string) bool {
 	switch strings.ToLower(cell) {
-	case "n/a", "#n/a", "na", "nan", "null", "-":
+	case "n/a", "#n/a", "na", "nan", "-nan", "null", "-":
 		return false
 	}
 	return true
+}
+
+// saysNoTime reports whether a cell of a benchmark's output stands where a time could not be had.
+func saysNoTime(cell string) bool {
+	return !hasValue(cell) || strings.HasPrefix(cell, "out-of-mem") || strings.HasPrefix(cell, "time-out") || strings.HasPrefix(cell, "int-overflow")
 }
 
 func (c *row) fail(k int, err error) {
@@ -53,23 +66,33 @@ func (c *row) size() units.Bytes {
 	if text == "" {
 		return 0
 	}
-	if unit := c.columns[k].unit; endsInDigit(text) && unit != "" && !strings.HasPrefix(strings.ToUpper(unit), "B") {
-		text = decimalPoint(text) + unit
-	} else {
-		text = decimalPoint(ungroup(text))
+	if c.countsBytes(text) {
+		text = ungroup(text)
+	} else if endsInDigit(text) {
+		text += c.columns[k].unit
 	}
+	text, err := c.mark.standard(text)
+	c.fail(k, err)
 	bytes, err := units.ParseBytes(text)
 	c.fail(k, err)
 	return bytes
 }
 
+// countsBytes reports whether a size is in single bytes, and so a whole number.
+func (h *heading) countsBytes(cell string) bool {
+	unit := h.columns[h.first[size]].unit
+	return endsInDigit(cell) && (unit == "" || strings.HasPrefix(strings.ToUpper(unit), "B"))
+}
+
 // time returns the seconds in column k. If that holds a bandwidth, they are the time that bytes take.
+// A word such as "timeout" or "failed" is no time, and comes back as 0.
 func (c *row) time(k int, bytes units.Bytes) float64 {
 	text := c.text(k)
-	if text == "" {
+	if !strings.ContainsAny(text, digits) || text == "#DIV/0!" {
 		return 0
 	}
-	text = decimalPoint(text)
+	text, err := c.mark.standard(text)
+	c.fail(k, err)
 	if endsInDigit(text) {
 		unit := c.columns[k].unit
 		if unit == "" {
@@ -90,37 +113,4 @@ func (c *row) time(k int, bytes units.Bytes) float64 {
 	seconds, err := units.ParseSeconds(text)
 	c.fail(k, err)
 	return seconds
-}
-
-func endsInDigit(text string) bool { return text != "" && isNumber(text[len(text)-1:]) }
-
-// ungroup removes the separators from a whole number such as 1,024 or 1.048.576, where they cannot be decimal marks.
-func ungroup(text string) string {
-	groups := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",.' ’", r) })
-	for i, group := range groups {
-		if strings.Trim(group, "0123456789") != "" || i > 0 && len(group) != 3 || len(group) > 3 {
-			return text
-		}
-	}
-	return strings.Join(groups, "")
-}
-
-// decimalPoint rewrites 6,21 and 1.234,5 and 1,234.5 with a decimal point alone.
-// It leaves 1,234, which could be either, for the number's parser to refuse.
-func decimalPoint(text string) string {
-	for _, separator := range [...]string{" ", "'", "’"} {
-		text = strings.ReplaceAll(text, separator, "")
-	}
-	comma, point := strings.LastIndex(text, ","), strings.LastIndex(text, ".")
-	if comma < 0 {
-		return text
-	}
-	if point > comma {
-		return strings.ReplaceAll(text, ",", "")
-	}
-	decimals := len(text[comma+1:]) - len(strings.TrimLeft(text[comma+1:], "0123456789"))
-	if point < 0 && decimals == 3 && comma <= 3 && text[0] != '0' || strings.Count(text, ",") > 1 {
-		return text
-	}
-	return strings.Replace(strings.ReplaceAll(text, ".", ""), ",", ".", 1)
 }

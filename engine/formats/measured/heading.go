@@ -5,53 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/toruscope/toruscope/engine/units"
 )
-
-// role is what a column holds.
-type role uint8
-
-const (
-	ignored role = iota
-	size
-	mean    // over ranks
-	least   // over ranks
-	most    // over ranks
-	typical // a time that does not say which: "latency", "median", "seconds"
-	named   // a time under a name of the user's, which is a series of its own
-	rate
-	unitColumn
-	benchmark
-	series
-	algorithm
-	radix
-	geometry
-	ranks
-	nodes
-	perNode
-	datatype
-	roles
-)
-
-var labels = map[string]role{
-	"unit": unitColumn, "units": unitColumn,
-	"benchmark": benchmark, "collective": benchmark, "operation": benchmark, "workload collective": benchmark,
-	"series": series, "algorithm": algorithm, "workload algorithm": algorithm, "radix": radix, "workload radix": radix,
-	"shape": geometry, "geometry": geometry, "topology geometry": geometry,
-	"ranks": ranks, "np": ranks, "procs": ranks, "processes": ranks, "workload ranks": ranks,
-	"nodes": nodes, "ppn": perNode, "ranks per node": perNode, "workload ppn": perNode,
-	"type": datatype, "datatype": datatype,
-	"size": size, "bytes": size, "message size": size, "msg size": size, "length": size, "workload size": size,
-	"avg": mean, "average": mean, "mean": mean, "min": least, "minimum": least, "max": most, "maximum": most,
-	"": typical, "median": typical, "value": typical, "bandwidth": rate,
-}
-
-type column struct {
-	name string // as written
-	role role
-	unit string // of its numbers, if the heading gives one
-}
 
 // heading describes the rows under it.
 type heading struct {
@@ -59,6 +13,8 @@ type heading struct {
 	columns   []column
 	first     [roles]int // the first column in each role, or -1
 	nccl, ucc bool
+	// busBandwidth says that ucc_perftest has headed its rates "Bus Bandwidth", as only its newer releases do.
+	busBandwidth bool
 }
 
 // parseHeading returns nil if a line is not one of headings.
@@ -66,6 +22,7 @@ func parseHeading(line string) *heading {
 	if len(line) > 4096 || strings.Contains(line, "=") {
 		return nil
 	}
+	var sizeless *heading // "Count Size Time, us" is one if it is cut at its comma
 	for _, delimiter := range []rune{'\t', ';', '|', ',', 0} {
 		if delimiter != 0 && !strings.ContainsRune(line, delimiter) || delimiter == '\t' && tabsOnlyAlign(line) {
 			continue
@@ -74,15 +31,17 @@ func parseHeading(line string) *heading {
 		if delimiter == '\t' {
 			margin = "# " // a first column may have no name
 		}
-		names := cells(strings.TrimLeft(line, margin), delimiter)
+		names := cut(strings.TrimLeft(line, margin), delimiter)
 		if delimiter == 0 {
 			names = regroup(names)
 		}
-		if h := newHeading(names, delimiter); h != nil {
+		if h := newHeading(names, delimiter); h != nil && h.has(size) {
 			return h
+		} else if sizeless == nil {
+			sizeless = h
 		}
 	}
-	return nil
+	return sizeless
 }
 
 // tabsOnlyAlign reports whether a benchmark's heading has had its blanks turned into tabs.
@@ -106,6 +65,7 @@ func newHeading(names []string, delimiter rune) *heading {
 	h.ucc = len(names) > 2 && names[0] == "Count" && strings.HasPrefix(names[2], "Time, ")
 	if h.ucc { // its second line of headings is always "avg min max"
 		unit := h.columns[2].unit
+		h.busBandwidth = slices.Contains(names, "Bus")
 		h.columns = append(h.columns[:2], column{"avg", mean, unit}, column{"min", least, unit}, column{"max", most, unit})
 	}
 	for r := range h.first {
@@ -114,19 +74,38 @@ func newHeading(names []string, delimiter rune) *heading {
 	if h.nccl && h.has(typical) { // its units are on the next line
 		h.columns[h.first[typical]].unit = "us"
 	}
-	timed := h.has(mean) || h.has(least) || h.has(most) || h.has(typical) || h.has(named) || h.has(rate)
-	barrier := h.has(mean) && h.columns[h.first[mean]].unit != "" && h.first[mean] <= 1 && !h.has(size)
-	sentence := delimiter == 0 && !h.nccl && !slices.ContainsFunc(h.columns, func(c column) bool { return c.role != size && c.unit != "" }) && len(names) > 4
-	if sentence || !barrier && (!timed || !h.has(size)) {
+	sentence := delimiter == 0 && !h.nccl && len(names) > 4 && !slices.ContainsFunc(h.columns, func(c column) bool { return c.role != size && c.unit != "" })
+	if sentence || h.mainTime() < 0 || !h.has(size) && !h.mayLackSize() {
 		return nil
 	}
 	return h
 }
 
+// mainTime returns the column that holds a row's time, or -1.
+func (h *heading) mainTime() int {
+	for _, r := range [...]role{mean, typical, most, rate, named, least} {
+		if h.has(r) {
+			return h.first[r]
+		}
+	}
+	return -1
+}
+
+// mayLackSize reports whether a line without a size is plainly one of headings, and not a remark such as "# times in us".
+func (h *heading) mayLackSize() bool {
+	time := h.columns[h.mainTime()]
+	return time.unit != "" && (time.role == mean && (h.first[mean] <= 3 || h.delimiter != 0) || time.role == typical && h.delimiter != 0)
+}
+
+// onlyTimes reports whether the rows hold nothing that could be a size under a name that is not known.
+func (h *heading) onlyTimes() bool {
+	return !slices.ContainsFunc(h.columns, func(c column) bool { return c.unit == "" && c.role != iterations && c.name != "" })
+}
+
 func (h *heading) has(r role) bool { return h.first[r] >= 0 }
 
-// cells cuts a line at a delimiter, heeding quotes, or at blanks.
-func cells(line string, delimiter rune) []string {
+// cut returns the cells of a line, cut at a delimiter, heeding quotes, or at blanks.
+func cut(line string, delimiter rune) []string {
 	line = withoutComment(line, delimiter)
 	if delimiter == 0 {
 		return strings.Fields(line)
@@ -171,55 +150,12 @@ func continues(before, word string) bool {
 	switch {
 	case strings.HasSuffix(before, ",") || word[0] == '(' || word[0] == '[' || word == "tail":
 		return true
+	case before == "tail" || before == "coll." || strings.HasPrefix(word, "comm."):
+		return true
 	case strings.HasPrefix(word, "size"):
 		return before == "transmit" || before == "message" || before == "msg"
 	case strings.HasPrefix(word, "lat") || strings.HasPrefix(word, "time"):
-		return before == "tail" || labels[before] == mean || labels[before] == least || labels[before] == most
+		return labels[before] == mean || labels[before] == least || labels[before] == most
 	}
 	return false
-}
-
-// parseColumn reads a heading such as "Avg Latency(us)", "t_max[usec]", "size_KiB" or "median_us".
-func parseColumn(name string) column {
-	c := column{name: name}
-	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '/' })
-	if len(words) == 0 {
-		return c
-	}
-	last := words[len(words)-1]
-	timed, rated := isTimeUnit(last), isUnit(last, units.ParseBandwidth)
-	if timed || rated || len(words) > 1 && isUnit(last, units.ParseBytes) {
-		c.unit, words = last, words[:len(words)-1]
-	}
-	words = slices.DeleteFunc(words, func(word string) bool {
-		return slices.Contains([]string{"latency", "lat", "time", "cputime", "t", "in"}, strings.ToLower(word))
-	})
-	c.role = labels[strings.ToLower(strings.Join(words, " "))]
-	switch {
-	case rated && (c.role == typical || c.role == rate):
-		c.role = rate
-	case rated || !timed && c.unit != "" && c.role != size:
-		c.role = ignored
-	case timed && c.role == ignored:
-		c.role = named
-	}
-	return c
-}
-
-func isTimeUnit(word string) bool {
-	return isUnit(word, units.ParseSeconds) && !strings.EqualFold(word, "min")
-}
-
-func isUnit[T any](word string, parse func(string) (T, error)) bool {
-	if word == "" || !unicode.IsLetter([]rune(word)[0]) {
-		return false
-	}
-	_, err := parse("1 " + word)
-	return err == nil
-}
-
-// isNumber reports whether a cell begins as a number does.
-func isNumber(cell string) bool {
-	cell = strings.TrimLeft(cell, "+-.,")
-	return cell != "" && cell[0] >= '0' && cell[0] <= '9'
 }

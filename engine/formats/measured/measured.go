@@ -1,14 +1,16 @@
-// Package measured reads tables of times measured on real machines: the output of the OSU
-// micro-benchmarks, of ucc_perftest and of nccl-tests, and CSV.
+// Package measured reads tables of times measured on real machines: the output of the OSU micro-benchmarks,
+// the Intel MPI Benchmarks (IMB), ucc_perftest and nccl-tests, and tables in CSV or Markdown.
 //
-// All of them are a line of headings and then rows of numbers, so one reader serves. It finds the
-// columns by their headings, takes what it can from the lines above, and passes over everything else.
+// All of them are a line of headings and then rows of numbers, so one reader serves. It cuts a file into
+// sections, one for each line of headings, with what the lines above it say. Then it reads each section's rows.
 package measured
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/diag"
+	"github.com/toruscope/toruscope/engine/support/words"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
@@ -31,12 +33,21 @@ type Table struct {
 	Algorithm string
 	Radix     string
 	Geometry  string
-	Ranks     int
-	Nodes     int
 	Element   units.Bytes
 	Device    bool // the buffers were in GPU memory
+
+	Ranks, Nodes int
+	// Launched is the size of the job, where a benchmark repeats its tables for the first 2, 4, 8... ranks of it.
+	Launched int
+	// Groups is the number of communicators that made the call side by side, if there were several.
+	Groups int
+
 	// Whole says that sizes count the blocks of all ranks, in the collectives that have blocks.
 	Whole bool
+	// WholeAssumed, unless empty, says that Whole depends on a version that the file does not give, and which is assumed.
+	WholeAssumed string
+	// Sizeless says that no column holds a size, which suits only a barrier.
+	Sizeless bool
 	// Slowest says that a row's Avg is the time of the whole call, not a mean over ranks.
 	Slowest bool
 
@@ -52,47 +63,45 @@ type Row struct {
 	Avg, Min, Max float64
 }
 
-// Parse returns the tables in a text from input.Read, and the lines of the rows that it left out for want of a time.
+// Parse returns the tables in a text from input.Read, and sentences on the rows that it left out.
 // Its errors are *diag.Diagnostic.
-func Parse(name, text string) (tables []Table, untimed []int, err error) {
-	r := reader{above: Table{File: name}}
-	for line := range strings.Lines(text) {
-		r.line++
-		if err := r.read(unlabel(strings.TrimRight(line, "\n"))); err != nil {
-			return nil, nil, diag.From(err).At(diag.Position{File: name, Line: r.line})
+func Parse(name, text string) (tables []Table, notes []string, err error) {
+	sections, err := scan(name, text)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(sections) == 0 {
+		return nil, nil, diag.Errorf(diag.Position{File: name}, "found no table of times").
+			Advise(`include the line of headings, with a size and a time, such as "# Size  Avg Latency(us)" or "bytes,avg_us"`)
+	}
+	var r reader
+	for _, s := range sections {
+		if err := r.readSection(s); err != nil {
+			return nil, nil, err
 		}
 	}
 	switch {
-	case r.headingLine == 0:
-		return nil, nil, diag.Errorf(diag.Position{File: name}, "found no table of times").
-			Advise(`include the line of headings, such as "# Size  Avg Latency(us)" or "bytes,avg_us"`)
-	case len(r.tables) == 0:
-		return nil, nil, diag.Errorf(diag.Position{File: name, Line: r.headingLine}, "these headings have no rows of times under them")
+	case len(r.tables) > 0:
+		return r.tables, append(leftOut(name, "for want of a time", r.untimed), leftOut(name, "as cut short or broken by other output", r.broken)...), nil
+	case r.firstBreak != nil:
+		return nil, nil, r.firstBreak
 	}
-	return r.tables, r.untimed, nil
+	return nil, nil, diag.Errorf(diag.Position{File: name, Line: sections[len(sections)-1].line}, "these headings have no rows of times under them")
+}
+
+func leftOut(name, reason string, lines []int) []string {
+	if len(lines) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("Left out of %s %s: %s, from line %d.", name, reason, words.Count(len(lines), "row"), lines[0])}
 }
 
 // Detect reports whether a text holds a table of times, well formed or not.
 func Detect(text string) bool {
 	for line := range strings.Lines(text[:min(len(text), 1<<20)]) {
-		if h := parseHeading(unlabel(strings.TrimRight(line, "\n"))); h != nil {
+		if parseHeading(plain(line)) != nil {
 			return true
 		}
 	}
 	return false
-}
-
-// unlabel removes the rank that mpirun --tag-output, mpiexec -l or srun -l put before a line.
-func unlabel(line string) string {
-	rest := strings.TrimLeft(line, " ")
-	if _, after, ok := strings.Cut(rest, "]<stdout>:"); ok {
-		return after
-	}
-	bracket := strings.HasPrefix(rest, "[")
-	number := strings.TrimPrefix(rest, "[")
-	after := strings.TrimLeft(number, "0123456789")
-	if len(after) < len(number) && (bracket && strings.HasPrefix(after, "] ") || !bracket && strings.HasPrefix(after, ": ")) {
-		return after[2:]
-	}
-	return line
 }

@@ -13,6 +13,12 @@ func brief(tables []Table) string {
 	var parts []string
 	for _, t := range tables {
 		s := fmt.Sprintf("%s/%s/%s %dr %dn %dB", t.Benchmark, t.Series, t.Geometry, t.Ranks, t.Nodes, t.Element)
+		if t.Launched > 0 {
+			s += fmt.Sprintf(" of %d", t.Launched)
+		}
+		if t.Groups > 0 {
+			s += fmt.Sprintf(" in %d groups", t.Groups)
+		}
 		for i, on := range []bool{t.Device, t.Whole, t.Slowest} {
 			if on {
 				s += []string{" device", " whole", " slowest"}[i]
@@ -64,6 +70,23 @@ var layouts = map[string]struct{ text, want string }{
 2048 12.25`, bcast},
 	"osu in a spreadsheet": {"# OSU MPI Broadcast Latency Test;\n;\n# Size;Avg Latency(us)\n4;1,5\n;\n2.048;12,25\n", bcast},
 	"markdown":             {"| Collective | Size (KiB) | Time (ms) |\n|---|---|---|\n| bcast | 0.5 | 0.002 |\n", "bcast// 0r 0n 0B 512:2"},
+	"markdown, with titles": {"## MPI_Allreduce\n### 8 nodes\n| **Size** | **Latency**<br>(µs) |\n|:--|--:|\n| `4` | **1.5** |\n" +
+		"## `osu_bcast`\n\nbytes | avg\\_us\n--- | ---\n2 KiB | 3\n## Others\n> | # Size | us |\n> | 8 | 2 |\n",
+		"allreduce// 0r 0n 0B 4:1.5; bcast// 0r 0n 0B 2048:3; // 0r 0n 0B 8:2"},
+	"osu one-sided": {"# OSU MPI_Put Latency Test v7.3\n# Size Latency (us)\n1 2\n", "mpi_put// 0r 0n 0B 1:2"},
+	"osu non-blocking": {"# OSU MPI Non-blocking Broadcast Latency Test\n# Size Overall(us) Pure Comm.(us) Overlap(%)\n1 5 2 9\n",
+		"non-blocking broadcast/Overall(us)/ 0r 0n 0B 1:5; non-blocking broadcast/Pure Comm.(us)/ 0r 0n 0B 1:2"},
+	"imb in groups": {`# Benchmarking Multi-PingPong
+# ( 2 groups of 2 processes each running simultaneous )
+# Group  0:     0    1
+#bytes #repetitions t_min[usec] t_max[usec] t_avg[usec] Mbytes/sec
+8 1000 1.00 3.00 2.00 2.67`, "multi-pingpong// 4r 0n 0B in 2 groups 8:2(1-3)"},
+	"nccl-tests, blank operation and logs": {`# size count type redop time algbw busbw error time algbw busbw error
+64 8 float 21.5 0.1 0.1 0e+00n1:7:7 [0] NCCL INFO comm 0x55 rank 0 nranks 3
+20.0 0.1 0.1 0e+00
+128 16 float sum[1700000000.1] [n1:7:0] UCX WARN something
+n1:7:7 [0] NCCL INFO 2 coll channels
+1.2e+03 0.1 0.1 N/A 20.0 0.1 0.1 N/A`, "// 0r 0n 4B device whole slowest 64:21.5 128:1200"},
 	"ucc_perftest": {`Collective:             Allgather
 Memory type:            cuda
 Datatype:               float32
@@ -111,7 +134,9 @@ func TestBadTablesNameTheCause(t *testing.T) {
 		"4 1.5\n8 1.6\n":                                  "t: found no table",
 		"# Size Avg Latency(us)\n":                        "t:1:1: these headings have no rows",
 		"# Size Avg Latency(us) Min Latency(us)\n4 1.5\n": "t:2:1: this row has 2 of the table's 3 columns",
-		"# Size Avg Latency(us)\n4 1.5[node1:12] x\n":     "t:2:1: under \"Avg Latency(us)\"",
+		"# Size Avg Latency(us)\n4 1.5[node1:12] x\n":     "t:2:1: other output has run into this row",
+		"size,us\n4,1.5O\n":                               "t:2:1: under \"us\"",
+		"size;us\n4;1,5\n8;2.5\n16;1.040\n":               "t:4:1: under \"us\", 1.040 is ambiguous",
 		"# Size Avg Latency(us)\n4 -1.5\n":                "negative",
 		"size;time (us)\n4;1,234\n":                       "ambiguous",
 		"size,time (us)\n4,1,5\n":                         "ambiguous",
@@ -124,14 +149,18 @@ func TestBadTablesNameTheCause(t *testing.T) {
 	}
 }
 
-func TestRowsWithNoTimeAreNamed(t *testing.T) {
+func TestRowsThatAreLeftOutAreNamed(t *testing.T) {
+	const untimed, broken = "Left out of t for want of a time: ", "Left out of t as cut short or broken by other output: "
 	for text, want := range map[string]string{
-		"# Size Avg Latency(us)\n4 1.5\n8 nan\n16 0.00\n32 2\n": "[3 4]",
-		"bytes,avg_us\n4,\n8,2\n":                               "[2]",
-		"bytes,ring (us),tree (us)\n4,1,\n8,,2\n16,,\n":         "[4]",
+		"# Size Avg Latency(us)\n4 1.5\n8 nan\n16 0.00\n32 2\n":                      untimed + "2 rows, from line 3.",
+		"bytes,avg_us\n4,\n8,2\n16,timeout\n":                                        untimed + "2 rows, from line 2.",
+		"bytes,ring (us),tree (us)\n4,1,\n8,,2\n16,,\n":                              untimed + "1 row, from line 4.",
+		"#bytes #repetitions t_avg[usec]\n4 10 2\n8 out-of-mem.; needed X= 1.001 GB": untimed + "1 row, from line 3.",
+		"# Size Avg Latency(us)\n4 1.5[n1:12] mca: open\n8 2\n16":                    broken + "2 rows, from line 2.",
+		"# size count type time busbw\n4 1 float\n8 2 float 3.0 1\n":                 broken + "1 row, from line 2.",
 	} {
-		if _, untimed, err := Parse("t", text); err != nil || fmt.Sprint(untimed) != want {
-			t.Errorf("%q: lines %v and %v, want %s", text, untimed, err, want)
+		if _, notes, err := Parse("t", text); err != nil || len(notes) != 1 || notes[0] != want {
+			t.Errorf("%q: %q and %v, want %s", text, notes, err, want)
 		}
 	}
 }

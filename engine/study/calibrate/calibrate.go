@@ -1,11 +1,11 @@
 // Package calibrate compares simulated times with measured ones, and fits a config's keys to them.
+//
+// A fit first moves every chosen key, to find the best that the model can do. Then it gives each key its
+// old value back unless the fit would be clearly worse, so that only what the measurements demand changes.
 package calibrate
 
 import (
 	"context"
-	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
@@ -22,7 +22,8 @@ type Study struct {
 	Series   []string
 	From, To units.Bytes // the sizes to use; To is no limit if 0
 	Slowest  bool        // times are those of whole calls, not means over ranks
-	Whole    bool        // sizes count the blocks of all ranks
+	// Whole says that sizes count the blocks of all ranks, and Blocks that they are one rank's. With neither, the benchmark decides.
+	Whole, Blocks bool
 }
 
 // Input is a file of measurements, with what the file may not say of itself.
@@ -43,32 +44,16 @@ func Run(ctx context.Context, src config.Source, study Study, progress func(frac
 	if cfg == nil {
 		return nil, diag.FirstError(found)
 	}
-	report := &Report{}
-	cfg, err := report.chooseModel(cfg, study)
-	if err != nil {
-		return nil, err
-	}
-	b, err := newBench(cfg, study, report)
-	if err != nil {
-		return nil, err
-	}
-	b.progress, b.expected = progress, 1+20*len(study.Keys)
-	var fitted []string
+	meter := &meter{tell: progress, expected: 1 + roundsPerKey*len(study.Keys)}
 	if len(study.Keys) > 0 {
-		if fitted, err = fit(ctx, b, study.Keys, report); err != nil {
-			return nil, err
-		}
+		return fitBestMachine(ctx, src, cfg, study, meter)
 	}
-	runs, err := b.simulate(ctx, fitted)
+	b, err := newBench(cfg, study, meter)
 	if err != nil {
 		return nil, err
 	}
-	report.compare(b, runs)
-	if len(fitted) > 0 {
-		report.set(fitted...)
-		report.set("calibration=" + provenance(study, report))
-	}
-	return report, nil
+	report := &Report{Notes: b.notes}
+	return report, report.compare(ctx, b, cfg, nil)
 }
 
 // Named returns the measurements that a config names, if it does.
@@ -82,44 +67,4 @@ func Named(cfg *config.Config) ([]Input, error) {
 		return nil, err
 	}
 	return []Input{{Name: name, Text: text}}, nil
-}
-
-// Model returns the network model that a fit of cfg uses: its own if it names one, and otherwise flow.
-func Model(cfg *config.Config) config.Model {
-	if cfg.IsSet("switch.name") || cfg.IsSet("node.nic.name") {
-		return cfg.Switch.Model
-	}
-	return config.Flow
-}
-
-// chooseModel replaces defaults that suit a first experiment, but not a fit to somebody's cluster.
-func (r *Report) chooseModel(cfg *config.Config, study Study) (*config.Config, error) {
-	if len(study.Keys) == 0 {
-		return cfg, nil
-	}
-	var chosen []string
-	if model := Model(cfg); model != cfg.Switch.Model {
-		chosen = append(chosen, "switch.name="+string(model))
-		r.note("The config names no network model, so the fit uses switch.name = %s.", model)
-	}
-	if !slices.ContainsFunc([]string{"topology.name", "topology.geometry", "topology.file"}, cfg.IsSet) {
-		chosen = append(chosen, "topology.name=star")
-		r.note("The config names no topology, so the fit uses one non-blocking switch: topology.name = star.")
-	}
-	r.set(chosen...)
-	return cfg.With(chosen...)
-}
-
-// provenance returns the value of the key "calibration", in characters that mean nothing in a config.
-func provenance(study Study, r *Report) string {
-	var names []string
-	for _, in := range study.Inputs {
-		names = append(names, strings.Map(func(c rune) rune {
-			if c < ' ' || strings.ContainsRune(`#;$"'{}[]=\`, c) {
-				return '_'
-			}
-			return c
-		}, in.Name[strings.LastIndexAny(in.Name, `/\`)+1:]))
-	}
-	return fmt.Sprintf("%s, median error %.1f%%", strings.Join(names, " and "), 100*r.Errors.Median)
 }

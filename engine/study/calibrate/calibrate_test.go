@@ -16,7 +16,7 @@ import (
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-const star = "switch.name = flow\ntopology.name = star\nswitch.link.latency = 0s\n"
+const star = "defaults = bare\nswitch.name = flow\ntopology.name = star\nswitch.link.latency = 0s\n"
 
 // osu returns the table that OSU would print for a collective on 8 nodes of a machine.
 func osu(t *testing.T, machine, collective, algorithm string) calibrate.Input {
@@ -72,8 +72,7 @@ node.proc.reduce_bandwidth = 11GB/s`
 		t.Errorf("fitted:\n%s", text)
 	}
 	for _, k := range r.Keys {
-		// No size lies between 8 and 32 KiB, and no two ranks share a node.
-		if want := k.Key != "node.loopback.latency" && k.Key != "mpi.eager_limit"; k.Determined != want {
+		if want := k.Key != "node.loopback.latency"; k.Determined != want { // no two ranks share a node
 			t.Errorf("%s: %s", k.Key, k.Verdict())
 		}
 	}
@@ -95,12 +94,11 @@ func TestPointToPointTables(t *testing.T) {
 # OSU MPI Bandwidth Test
 # Size Bandwidth (MB/s)
 1048576 1999.7`}
-	cfg, _ := config.Parse("")
-	keys := calibrate.Suggest(cfg, []calibrate.Input{in})
-	r := study(t, config.Source{}, calibrate.Study{Inputs: []calibrate.Input{in}, Keys: keys[:2]})
-	text := r.Apply("", nil)
+	const start = "defaults = bare\n"
+	r := study(t, config.Source{Text: start}, calibrate.Study{Inputs: []calibrate.Input{in}, Keys: []string{"link.bandwidth", "curve"}})
+	text := r.Apply(start, nil)
 	got, err := config.Parse(text)
-	if err != nil || len(got.Flow.Curve) != 6 || math.Abs(float64(got.Switch.Link.Bandwidth)/2e9-1) > 0.002 || r.Errors.Worst > 0.002 || len(r.Notes) != 2 {
+	if err != nil || len(got.Flow.Curve) != 6 || math.Abs(float64(got.Switch.Link.Bandwidth)/2e9-1) > 0.002 || r.Errors.Worst > 0.002 || r.Errors.Points != 1 || r.Copied != 6 || len(r.Notes) != 2 {
 		t.Errorf("%v; errors %+v, notes %q, in\n%s", err, r.Errors, r.Notes, text)
 	}
 }
@@ -126,6 +124,8 @@ func TestBadStudies(t *testing.T) {
 		"4 ranks do not fill 8 nodes":                       one(calibrate.Input{Text: bcast, Ranks: 4, Nodes: 8}),
 		`"non-blocking broadcast" cannot be simulated`:      one(calibrate.Input{Text: strings.Replace(bcast, "Broad", "Non-blocking Broad", 1), Ranks: 4}),
 		"nothing says what the times measure":               one(calibrate.Input{Text: "bytes,us\n8,2\n", Ranks: 4}),
+		"no size column":                                    one(calibrate.Input{Text: "count,avg_us\n8,2\n", Ranks: 4, Collective: "bcast"}),
+		"in 4 groups of 2 ranks":                            one(calibrate.Input{Text: sample(t, "nccl-groups.txt")}),
 		"no bcast algorithm":                                one(calibrate.Input{Text: bcast, Ranks: 4, Algorithm: "best"}),
 		"not a key that can be fitted":                      one(calibrate.Input{Text: bcast, Ranks: 4}, "workload.size"),
 		`"bandwidth" is ambiguous`:                          one(calibrate.Input{Text: bcast, Ranks: 4}, "bandwidth"),
@@ -156,7 +156,7 @@ func TestProgressAndCancel(t *testing.T) {
 
 func TestTablesReplaceWhateverWorkloadTheConfigHas(t *testing.T) {
 	inputs := []calibrate.Input{osu(t, star, "bcast", "knomial")}
-	for _, line := range []string{"workload.sequence = 2 x barrier", "node.app1.workload.size = 1KiB"} {
+	for _, line := range []string{"workload.sequence = 2 x barrier", "node.app1.workload.size = 1KiB", "node.app1.start = 1ms"} {
 		if r := study(t, config.Source{Text: star + line}, calibrate.Study{Inputs: inputs}); r.Errors.Median > 0.01 {
 			t.Errorf("with %s: %s", line, r.Summary())
 		}

@@ -1,10 +1,11 @@
 package calibrate
 
 import (
+	"context"
 	"math"
 	"slices"
 
-	"github.com/toruscope/toruscope/engine/result"
+	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/support/stable"
 	"github.com/toruscope/toruscope/engine/units"
 )
@@ -16,26 +17,32 @@ type contest struct {
 	bytes                units.Bytes
 }
 
-func (r *Report) compare(b *bench, runs []result.Summary) {
+// compare simulates the measurements with some further settings, which make the bench's config into cfg.
+func (r *Report) compare(ctx context.Context, b *bench, cfg *config.Config, settings []string) error {
+	times, err := b.simulate(ctx, settings, nil)
+	if err != nil {
+		return err
+	}
 	var all []Point
 	contests, first := map[contest][]Point{}, 0
-	for i := range b.trials {
-		t := &b.trials[i]
-		s := &b.series[t.series]
-		if i > 0 && t.series != b.trials[i-1].series {
+	for i, reading := range b.readings {
+		t := b.trials[reading.trial]
+		s := t.series
+		if i > 0 && s != b.trials[b.readings[i-1].trial].series {
 			first = len(r.Series)
 		}
-		for k, reading := range b.readings(t, &runs[i]) {
-			p := Point{t.row.Bytes, reading.measured, reading.simulated, reading.simulated/reading.measured - 1}
-			at := slices.IndexFunc(r.Series[first:], func(s Series) bool { return s.Statistic == reading.statistic })
-			if at < 0 {
-				at, r.Series = len(r.Series)-first, append(r.Series, Series{Title: s.title(), Statistic: reading.statistic})
-			}
-			r.Series[first+at].Points = append(r.Series[first+at].Points, p)
-			all = append(all, p)
-			if c := (contest{s.Benchmark, s.Geometry, s.Ranks, s.Nodes, p.Bytes}); k == 0 {
-				contests[c] = append(contests[c], p)
-			}
+		p := b.point(i, times)
+		if p.Copied = isCopied(cfg, s, p); p.Copied {
+			r.Copied++
+		}
+		at := slices.IndexFunc(r.Series[first:], func(s Series) bool { return s.Statistic == reading.statistic })
+		if at < 0 {
+			at, r.Series = len(r.Series)-first, append(r.Series, Series{Title: s.title(), Statistic: reading.statistic})
+		}
+		r.Series[first+at].Points = append(r.Series[first+at].Points, p)
+		all = append(all, p)
+		if c := (contest{s.Benchmark, s.Geometry, s.Ranks, s.Nodes, p.Bytes}); i == 0 || b.readings[i-1].trial != reading.trial {
+			contests[c] = append(contests[c], p)
 		}
 	}
 	for i := range r.Series {
@@ -45,6 +52,21 @@ func (r *Report) compare(b *bench, runs []result.Summary) {
 	for _, points := range contests {
 		r.Picks.count(points)
 	}
+	return nil
+}
+
+// point returns reading i beside its simulated time.
+func (b *bench) point(i int, times []float64) Point {
+	r := b.readings[i]
+	return Point{Bytes: b.trials[r.trial].row.Bytes, Measured: r.measured, Simulated: times[i], Error: times[i]/r.measured - 1}
+}
+
+func (b *bench) errorsOf(times []float64) Errors {
+	points := make([]Point, len(times))
+	for i := range points {
+		points[i] = b.point(i, times)
+	}
+	return summarise(points)
 }
 
 // count leaves out a contest whose entries all ran alike, as when one algorithm falls back on the other.
@@ -66,15 +88,25 @@ func (p *Picks) count(points []Point) {
 	}
 }
 
-func summarise(points []Point) Errors {
-	sizes := make([]float64, len(points))
-	for i, p := range points {
-		sizes[i] = math.Abs(p.Error)
+// summarise leaves out the points that are copied into a curve.
+func summarise(points []Point) (e Errors) {
+	var sizes []float64
+	for _, p := range points {
+		if !p.Copied {
+			sizes = append(sizes, math.Abs(p.Error))
+		}
+		if !p.Copied && math.Abs(p.Error) >= e.Worst {
+			e.Worst, e.WorstAt = math.Abs(p.Error), p.Bytes
+		}
+	}
+	if e.Points = len(sizes); e.Points == 0 {
+		return e
 	}
 	stable.Sort(sizes)
 	quantile := func(q float64) float64 {
 		i, part := math.Modf(q * float64(len(sizes)-1))
 		return sizes[int(i)] + float64(part*(sizes[min(int(i)+1, len(sizes)-1)]-sizes[int(i)]))
 	}
-	return Errors{len(sizes), quantile(0.5), quantile(0.9), quantile(1)}
+	e.Median, e.P90 = quantile(0.5), quantile(0.9)
+	return e
 }

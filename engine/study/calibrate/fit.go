@@ -2,70 +2,25 @@ package calibrate
 
 import (
 	"context"
-	"fmt"
-	"math"
 	"slices"
 	"strings"
 
-	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/study/calibrate/lsq"
-	"github.com/toruscope/toruscope/engine/support/words"
 )
 
-const (
-	// Steps downhill: enough to compare two starts, and enough to finish.
-	probeSteps, finalSteps = 4, 30
-	// gain is the fraction by which a value must beat the config's to replace it.
-	gain = 0.02
-)
+// exactCost is the cost of errors of about 0.2%, which a benchmark's rounding can cause.
+const exactCost = 5e-5
 
 // fitter is a fit under way.
 type fitter struct {
 	*bench
-	problem lsq.Problem
-	knobs   []knob
-	jumps   []jump
-	curve   string // a setting, or ""
-	best    lsq.Point
-}
-
-// jump is a key that changes times by jumps, and so is fitted by trying its values.
-type jump struct {
-	key, value string
-	alike      []string // the values that fit as well as the best
-}
-
-// fit returns the settings that best fit the measurements, and adds its verdict on each key to the report.
-func fit(ctx context.Context, b *bench, names []string, report *Report) ([]string, error) {
-	f, err := newFitter(ctx, b, names)
-	if err != nil {
-		return nil, err
-	}
-	given := make([]float64, len(f.knobs))
-	for i, k := range f.knobs {
-		given[i] = k.read(f.config)
-	}
-	if f.best, err = f.explore(given); err != nil {
-		return nil, err
-	}
-	for i := range f.jumps {
-		if err := f.try(&f.jumps[i]); err != nil {
-			return nil, err
-		}
-	}
-	if f.best, err = f.problem.Descend(f.best, finalSteps); err != nil {
-		return nil, err
-	}
-	if report.Keys, err = f.verdicts(); err != nil {
-		return nil, err
-	}
-	var settings []string
-	for _, k := range report.Keys {
-		if k.Written {
-			settings = append(settings, k.Key+"="+k.After)
-		}
-	}
-	return settings, nil
+	problem    lsq.Problem
+	parameters []parameter // by preference
+	stepped    []steppedKey
+	curve      *curve // nil unless it is among the keys
+	best       lsq.Linear
+	// withoutCurve are the best times before any curve was copied.
+	withoutCurve []float64
 }
 
 func newFitter(ctx context.Context, b *bench, names []string) (*fitter, error) {
@@ -74,142 +29,144 @@ func newFitter(ctx context.Context, b *bench, names []string) (*fitter, error) {
 		return nil, err
 	}
 	f := &fitter{bench: b}
-	f.problem.Residuals = func(x []float64) ([]float64, error) { return b.residuals(ctx, f.settings(x)) }
+	p := &f.problem
+	p.Simulate = func(x []float64, wanted []bool) ([]float64, error) { return b.simulate(ctx, f.settings(x), wanted) }
+	for _, r := range b.readings {
+		p.Measured = append(p.Measured, r.measured)
+	}
 	for _, k := range keys {
 		switch {
 		case k.Name == curveKey:
-			f.curve = b.pingPong()
-			if f.curve == "" {
-				return nil, diag.Newf("%s is fitted to a ping-pong between two nodes, and no table is one", curveKey).
-					Advise("add the output of osu_latency, or leave this key out")
+			if f.curve, err = newCurve(b); err != nil {
+				return nil, err
 			}
-		case steps(k.Name) != nil:
-			f.jumps = append(f.jumps, jump{key: k.Name})
-			b.expected += len(steps(k.Name)) * 2 * probeSteps * len(keys)
+		case valuesToTry(k.Name) != nil:
+			f.stepped = append(f.stepped, steppedKey{Key: k})
 		default:
-			f.knobs = append(f.knobs, newKnob(&k, b))
-			f.problem.Least = append(f.problem.Least, f.knobs[len(f.knobs)-1].least())
+			next := newParameter(k, b)
+			if len(f.parameters) > 0 && isCableRate(k.Name) && f.parameters[0].given > 0 && !hasCabling(b.config) { // they come first
+				next.leader = 0
+			}
+			f.parameters, p.Least, p.Free = append(f.parameters, next), append(p.Least, next.least()), append(p.Free, next.leader < 0)
 		}
 	}
 	return f, nil
 }
 
+func isCableRate(key string) bool { return slices.Contains(strings.Fields(cableRates), key) }
+
+// position returns where parameter k stands at x, and whether the fit sets its key. If not, the config's line or default stays.
+func (f *fitter) position(x []float64, k int) (float64, bool) {
+	p := &f.parameters[k]
+	if p.leader < 0 {
+		return x[k], f.problem.Free[k] || x[k] != p.given
+	}
+	led, set := f.position(x, p.leader)
+	return p.given * led / f.parameters[p.leader].given, set && p.given > 0 && f.config.IsSet(p.Name)
+}
+
 func (f *fitter) settings(x []float64) []string {
 	var settings []string
-	if f.curve != "" {
-		settings = append(settings, curveKey+"="+f.curve)
+	if f.curve != nil && f.curve.value != "" {
+		settings = append(settings, curveKey+"="+f.curve.value)
 	}
-	for _, j := range f.jumps {
-		if j.value != "" {
-			settings = append(settings, j.key+"="+j.value)
+	for _, s := range f.stepped {
+		if s.value != "" {
+			settings = append(settings, s.Name+"="+s.value)
 		}
 	}
-	for i, k := range f.knobs {
-		settings = append(settings, k.exact(x[i]))
+	for k := range f.parameters {
+		if at, set := f.position(x, k); set {
+			settings = append(settings, f.parameters[k].setting(at))
+		}
 	}
 	return settings
 }
 
-func (f *fitter) probe(x []float64) (lsq.Point, error) {
-	at, err := f.problem.At(x)
-	if err != nil {
-		return at, err
-	}
-	return f.problem.Descend(at, probeSteps)
+// exact reports whether nothing is left to gain.
+func (f *fitter) exact() bool { return f.best.Cost < exactCost }
+
+// beats reports whether a fits clearly better than b: by about two standard errors, and by more than the rounding of a table.
+func (f *fitter) beats(a, b lsq.Point) bool {
+	return b.Cost > a.Cost*(1+min(max(2/float64(len(f.readings)), 0.02), 0.25))+exactCost/2
 }
 
-// explore sets out both from x and from values that the data suggest, and returns the better.
-// A limit that is far too high has no slope, so x alone might never lead to it.
-func (f *fitter) explore(x []float64) (lsq.Point, error) {
-	near, err := f.probe(x)
-	if err != nil {
-		return near, err
+// search finds the values that fit best, with every key free to move.
+func (f *fitter) search() (err error) {
+	x := make([]float64, len(f.parameters))
+	for k, p := range f.parameters {
+		x[k] = max(p.given, p.least())
 	}
-	far, err := f.probe(slices.Repeat([]float64{0.5}, len(x)))
-	if far.Cost < near.Cost {
-		return far, err
+	if f.best, err = f.problem.Descend(x); err != nil {
+		return err
 	}
-	return near, err
+	for _, stage := range []func() error{f.startFromTheData, f.tryWithoutCurve, f.trySteppedKeys, f.separateCableRates} {
+		if err == nil && !f.exact() {
+			err = stage()
+		}
+	}
+	return err
 }
 
-// try refits the knobs at each value of a key, and keeps the config's value unless another is clearly better.
-func (f *fitter) try(j *jump) (err error) {
-	values := steps(j.key)
-	points, least := make([]lsq.Point, len(values)), 0
-	for i := range values {
-		j.value = values[i]
-		if points[i], err = f.explore(f.best.X); err != nil {
+// descendIfBetter descends from x, and reports whether that has led to a new best.
+func (f *fitter) descendIfBetter(x []float64, known ...lsq.Linear) (bool, error) {
+	l, err := f.problem.Descend(x, known...)
+	if err != nil || !f.beats(l.Point, f.best.Point) {
+		return false, err
+	}
+	f.best = l
+	return true, nil
+}
+
+// startFromTheData sets out again from values that the measured times suggest.
+// A limit that is far too high has no slope, so the config's values alone might never lead to it.
+func (f *fitter) startFromTheData() error {
+	x := slices.Clone(f.best.X)
+	for k, free := range f.problem.Free {
+		if free && isCableRate(f.parameters[k].Name) {
+			x[k] = 1.5 // a little above the best rate in any table
+		} else if free {
+			x[k] = 0.5
+		}
+	}
+	_, err := f.descendIfBetter(x, f.best)
+	return err
+}
+
+// separateCableRates tries a NIC that is slower than the links between switches, and one that is faster.
+func (f *fitter) separateCableRates() error {
+	k := slices.IndexFunc(f.parameters, func(p parameter) bool { return p.Name == injectionKey && p.leader >= 0 })
+	if k < 0 || f.mostNodes() <= 2 || f.config.Topology.Name == "star" {
+		return nil
+	}
+	together, separated := f.best.X, false
+	nic, _ := f.position(together, k)
+	f.parameters[k].leader, f.problem.Free[k] = -1, true
+	for _, faster := range []int{0, k} {
+		x := slices.Clone(together)
+		if x[k] = nic; nic == 0 { // it was unlimited
+			x[k] = x[0]
+		}
+		x[faster] /= 2
+		better, err := f.descendIfBetter(x)
+		if separated = separated || better; err != nil || f.exact() {
 			return err
 		}
-		if points[i].Cost < points[least].Cost {
-			least = i
-		}
 	}
-	for i := range values {
-		if !beats(points[least], points[i]) {
-			j.alike = append(j.alike, values[i])
-		}
-	}
-	j.value = ""
-	if beats(points[least], f.best) {
-		j.value, f.best = values[least], points[least]
+	if !separated {
+		f.parameters[k].leader, f.problem.Free[k] = 0, false
 	}
 	return nil
 }
 
-func beats(a, b lsq.Point) bool { return a.Cost+1e-5 < (1-gain)*b.Cost }
-
-// verdicts says of each key what it is to be, and whether the data determine that.
-func (f *fitter) verdicts() ([]Key, error) {
-	slopes, err := f.problem.Slopes(f.best)
-	if err != nil {
-		return nil, err
+// beatsFromSameValues reports whether this machine halves the cost of another that has the same keys, after a descent from that one's values.
+func (f *fitter) beatsFromSameValues(other *fitter) (bool, error) {
+	if len(f.readings) != len(other.readings) || len(f.parameters) != len(other.parameters) {
+		return false, nil
 	}
-	var keys []Key
-	for i, doubt := range lsq.Doubts(f.best, slopes) {
-		key, err := f.judge(i, doubt)
-		if err != nil {
-			return nil, err
-		}
-		keys = append(keys, key)
-	}
-	for _, j := range f.jumps {
-		key := Key{Key: j.key, Before: f.config.Text(j.key), After: j.value, Written: j.value != "", Determined: len(j.alike) == 1}
-		if !key.Written {
-			key.After = key.Before
-		}
-		key.Remark = "the best of " + strings.Join(steps(j.key), ", ")
-		if !key.Determined {
-			key.Remark = words.Or(j.alike) + " fit alike"
-		}
-		keys = append(keys, key)
-	}
-	if f.curve != "" {
-		keys = append(keys, Key{Key: curveKey, Before: f.config.Text(curveKey), After: f.curve, Written: true, Determined: true, Remark: "the ping-pong table itself"})
-	}
-	return keys, nil
-}
-
-func (f *fitter) judge(i int, doubt lsq.Doubt) (Key, error) {
-	k, x := f.knobs[i], f.best.X[i]
-	key := Key{Key: k.key, Before: f.config.Text(k.key), After: k.text(x), Written: true}
-	switch {
-	case doubt.Idle:
-		// The fit may have moved it until it stopped mattering. If not, the config keeps its own value.
-		back := slices.Clone(f.best.X)
-		back[i] = k.read(f.config)
-		at, err := f.problem.At(back)
-		key.Remark = "near this value, no measured time depends on it"
-		if err == nil && at.Cost <= f.best.Cost+1e-9 {
-			f.best, key.After, key.Written, key.Remark = at, key.Before, false, "no measured time depends on it; left as it was"
-		}
-		return key, err
-	case doubt.Twin >= 0:
-		key.Remark = "these data cannot tell it from " + f.knobs[doubt.Twin].key
-	case x < 2*doubt.Spread || math.IsInf(doubt.Spread, 0):
-		key.Remark = fmt.Sprintf("anything from %s to %s fits about as well", k.text(k.least()), k.text(x+2*doubt.Spread))
-	default:
-		key.Determined, key.Remark = true, fmt.Sprintf("±%.1f%%", 100*doubt.Spread/x)
-	}
-	return key, nil
+	own := f.stepped
+	defer func() { f.stepped = own }()
+	f.stepped = other.stepped
+	l, err := f.problem.Descend(other.best.X)
+	return err == nil && l.Cost < other.best.Cost/2, err
 }

@@ -2,11 +2,10 @@ package calibrate
 
 import (
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
-	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/support/words"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
@@ -15,10 +14,18 @@ type Report struct {
 	Keys   []Key    `json:"keys,omitempty"`
 	Series []Series `json:"series"`
 	Errors Errors   `json:"errors"`
-	Picks  Picks    `json:"picks,omitzero"`
-	Notes  []string `json:"notes,omitempty"`
-	// Settings, each "key=value", are what makes the config the calibrated one.
+	// Copied is the number of times that mpi.curve holds, and that Errors leave out. WithoutCurve are the errors of a fit before it copied any.
+	Copied       int    `json:"copied,omitempty"`
+	WithoutCurve Errors `json:"without_curve,omitzero"`
+	Picks        Picks  `json:"picks,omitzero"`
+	Notes        notes  `json:"notes,omitempty"`
+
+	// Calibrated says that a fit has earned the key calibration. If a fit has not, Shortfall says why, and what to try.
+	Calibrated bool   `json:"calibrated"`
+	Shortfall  string `json:"shortfall,omitempty"`
+	// Settings, each "key=value", and the keys to be Removed are what makes the config the fitted one.
 	Settings []string `json:"settings,omitempty"`
+	Removed  []string `json:"removed,omitempty"`
 }
 
 // Key is the outcome for one fitted key.
@@ -27,7 +34,7 @@ type Key struct {
 	Before     string `json:"before"`
 	After      string `json:"after"`
 	Written    bool   `json:"written"`    // it is among the Settings
-	Determined bool   `json:"determined"` // by these measurements
+	Determined bool   `json:"determined"` // by these measurements; if not, it keeps its value
 	Remark     string `json:"remark"`     // its standard error, or why it is not determined
 }
 
@@ -70,15 +77,33 @@ type Point struct {
 	Bytes     units.Bytes `json:"bytes"` // as in the table
 	Measured  float64     `json:"measured"`
 	Simulated float64     `json:"simulated"`
-	Error     float64     `json:"error"` // simulated ÷ measured − 1
+	Error     float64     `json:"error"`            // simulated ÷ measured − 1
+	Copied    bool        `json:"copied,omitempty"` // into mpi.curve, so that it agrees whatever the model
+}
+
+// ErrorText returns the error for a table, as in "+2.5%".
+func (p Point) ErrorText() string {
+	if p.Copied {
+		return "copied"
+	}
+	return fmt.Sprintf("%+.1f%%", 100*p.Error)
 }
 
 // Errors sums up the sizes of some points' errors.
 type Errors struct {
-	Points int     `json:"points"`
-	Median float64 `json:"median"`
-	P90    float64 `json:"p90"`
-	Worst  float64 `json:"worst"`
+	Points  int         `json:"points"`
+	Median  float64     `json:"median"`
+	P90     float64     `json:"p90"`
+	Worst   float64     `json:"worst"`
+	WorstAt units.Bytes `json:"worst_bytes"`
+}
+
+// String gives the errors in a few words.
+func (e Errors) String() string {
+	if e.Points == 0 {
+		return "copied into " + curveKey
+	}
+	return fmt.Sprintf("median error %.1f%%, 90th percentile %.1f%%, worst %.1f%% at %v", 100*e.Median, 100*e.P90, 100*e.Worst, e.WorstAt)
 }
 
 // Picks counts the sizes at which several algorithms were measured, and
@@ -88,41 +113,31 @@ type Picks struct {
 	Good  int `json:"good"`
 }
 
-// Summary gives the errors in a sentence or two.
+// Summary gives the errors in a few sentences.
 func (r *Report) Summary() string {
-	e := r.Errors
-	text := fmt.Sprintf("Over %d times, the median error is %.1f%%, the 90th percentile %.1f%% and the worst %.1f%%.", e.Points, 100*e.Median, 100*e.P90, 100*e.Worst)
+	var sentences notes
+	if e := r.Errors; e.Points > 0 {
+		worst := r.Series[slices.IndexFunc(r.Series, func(s Series) bool { return s.Errors.Points > 0 && s.Errors.Worst == e.Worst })]
+		sentences.add("Over %s, the median error is %.1f%%, the 90th percentile %.1f%% and the worst %.1f%% (%s, at %v).",
+			words.Count(e.Points, "time"), 100*e.Median, 100*e.P90, 100*e.Worst, worst.Title, worst.Errors.WorstAt)
+	}
+	if r.Copied > 0 {
+		sentences.add("Not counted: %s copied into %s.", words.Count(r.Copied, "time"), curveKey)
+	}
+	if r.WithoutCurve.Points > 0 {
+		sentences.add("Without that curve: %v.", r.WithoutCurve)
+	}
 	if p := r.Picks; p.Cases > 0 {
-		text += fmt.Sprintf(" The algorithm simulated fastest was within 10%% of the fastest measured in %d of %d cases.", p.Good, p.Cases)
+		sentences.add("The algorithm simulated fastest was within 10%% of the fastest measured in %d of %d cases.", p.Good, p.Cases)
 	}
-	return text
+	return strings.Join(sentences, " ")
 }
 
-// Apply returns the text of a config with the settings written in. Comments and layout stay. Its includes are in fsys.
-func (r *Report) Apply(text string, fsys fs.FS) string {
-	for _, setting := range r.Settings {
-		key, value, _ := strings.Cut(setting, "=")
-		if key == curveKey {
-			value = fold(value)
-		}
-		text = config.Set(text, fsys, key, value)
-	}
-	return text
-}
+// notes are sentences for the user, each said once.
+type notes []string
 
-// fold breaks a list into lines of five items.
-func fold(list string) string {
-	var lines []string
-	for items := range slices.Chunk(strings.Split(list, ", "), 5) {
-		lines = append(lines, strings.Join(items, ", "))
-	}
-	return strings.Join(lines, ",\n    ")
-}
-
-func (r *Report) set(settings ...string) { r.Settings = append(r.Settings, settings...) }
-
-func (r *Report) note(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(r.Notes, note) {
-		r.Notes = append(r.Notes, note)
+func (n *notes) add(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(*n, note) {
+		*n = append(*n, note)
 	}
 }

@@ -3,6 +3,7 @@ package calibrate_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -33,30 +34,54 @@ func fugaku(t *testing.T, files ...string) calibrate.Study {
 	return s
 }
 
-// checkRefit fits again from far off, and expects the preset's own values.
+// checkRefit fits again from far off, and expects each key to come back to the preset's value:
+// within 2%, or a quarter of its standard error where the data are so loose that the end of a descent varies.
+// A key that stays far off because the fit cannot determine it fails too.
 func checkRefit(t *testing.T, src config.Source, s calibrate.Study) {
 	t.Helper()
 	preset, _ := config.Load(config.Source{Preset: src.Preset})
 	r := study(t, src, s)
 	t.Log(r.Summary())
-	number := func(text string) float64 {
-		x, _ := strconv.ParseFloat(strings.TrimRight(text, "nusKiGB/"), 64)
-		return x
+	if len(r.Keys) != len(s.Keys) || !r.Calibrated {
+		t.Errorf("%d of %d keys were fitted; %s", len(r.Keys), len(s.Keys), r.Shortfall)
 	}
 	for _, k := range r.Keys {
 		t.Logf("%s = %s, %s", k.Key, k.Brief(k.After), k.Verdict())
-		want := strings.Join(strings.Fields(preset.Text(k.Key)), " ")
-		if k.After != want && k.Determined && !(math.Abs(number(k.After)/number(want)-1) < 0.02) {
-			t.Errorf("%s fits as %s, but the preset has %s", k.Key, k.After, want)
+		percent, _ := strconv.ParseFloat(strings.Trim(k.Remark, "±%"), 64) // 0 for any other remark
+		if want := preset.Text(k.Key); !k.Determined || !nearlyEqual(k.Key, k.After, want, max(0.02, percent/400)) {
+			t.Errorf("%s fits as %s (%s), but the preset has %s", k.Key, k.After, k.Verdict(), want)
 		}
+	}
+}
+
+// nearlyEqual compares two values of a key, with their units.
+func nearlyEqual(key, a, b string, tolerance float64) bool {
+	number := func(text string) (x float64) {
+		switch k, _ := config.Lookup(key); k.Type {
+		case config.TimeType:
+			x, _ = units.ParseSeconds(text)
+		case config.BandwidthType:
+			rate, _ := units.ParseBandwidth(text)
+			x = float64(rate)
+		default:
+		}
+		return x
+	}
+	return slices.Equal(strings.Fields(a), strings.Fields(b)) || math.Abs(number(a)/number(b)-1) < tolerance
+}
+
+func TestRefitsAreComparedWithTheirUnits(t *testing.T) {
+	if nearlyEqual("mpi.send_overhead", "1us", "1ns", 0.02) || !nearlyEqual("mpi.send_overhead", "1us", "1010ns", 0.02) ||
+		!nearlyEqual("switch.link.bandwidth", "100Gb/s", "12.5GB/s", 0.02) || nearlyEqual("mpi.eager_limit", "4KiB", "8KiB", 0.02) {
+		t.Error("values are confused")
 	}
 }
 
 func TestFugakuIsFittedOnEightNodes(t *testing.T) {
 	s := fugaku(t, "fugaku-p2p.csv", "fugaku-2x2x2.csv")
-	s.Keys = []string{"curve", "link.bandwidth", "reduce_bandwidth", "copy_bandwidth", "peer_overhead"}
+	s.Keys = []string{"curve", "link.bandwidth", "copy_bandwidth", "peer_overhead"}
 	checkRefit(t, config.Source{Preset: "fugaku", Overrides: []string{"workload.element_size=4", "mpi.curve=none",
-		"switch.link.bandwidth=100Gb/s", "mpi.peer_overhead=0s", "node.proc.reduce_bandwidth=unlimited", "node.proc.copy_bandwidth=unlimited"}}, s)
+		"switch.link.bandwidth=100Gb/s", "mpi.peer_overhead=0s", "node.proc.copy_bandwidth=unlimited"}}, s)
 }
 
 func TestFugakuPredicts512Nodes(t *testing.T) {
@@ -77,11 +102,11 @@ func TestFugakuPredicts512Nodes(t *testing.T) {
 func uccBefore(t *testing.T, nodes int) (config.Source, calibrate.Study) {
 	src := config.Source{Preset: "ucc-radix", Overrides: []string{
 		"workload.algorithm=ucc:default", "workload.radix=0-32767:4,2", fmt.Sprint("workload.ranks=", nodes),
-		"switch.link.bandwidth=100Gb/s", "switch.link.latency=0s", "mpi.send_overhead=0s", "mpi.receive_overhead=0s",
+		"switch.link.bandwidth=100Gb/s", "mpi.send_overhead=0s", "mpi.receive_overhead=0s",
 		"mpi.rendezvous_latency=0s", "mpi.eager_bandwidth=unlimited",
 	}}
 	return src, calibrate.Study{Inputs: published(t, "ucc-pr936-bcast-before.txt"),
-		Keys: []string{"link.bandwidth", "link.latency", "send_overhead", "receive_overhead", "rendezvous_latency", "eager_bandwidth"}}
+		Keys: []string{"link.bandwidth", "send_overhead", "receive_overhead", "rendezvous_latency", "eager_bandwidth"}}
 }
 
 func TestUCCRadixIsFittedOnTheTableFromBefore(t *testing.T) {

@@ -1,8 +1,8 @@
-// Package lsq fits a few bounded parameters to residuals by the Levenberg-Marquardt method.
+// Package lsq fits a few bounded parameters of a simulation to measured times, by least squares on their logarithms.
 //
-// Simulated times are piecewise linear in latencies and in times per byte, so a method that uses
-// the slope of every residual needs a handful of steps, each of which costs many simulations.
-// gonum's general minimisers see only the sum, and would add 62 kB to the page.
+// Simulated times are piecewise linear in latencies and in times per byte. So each step measures the slope of every
+// time, finds the best parameters for that linear model, and simulates there. A handful of steps is enough, which
+// matters since each costs many simulations. gonum's general minimisers see only the sum, and would add 62 kB to the page.
 package lsq
 
 import (
@@ -11,116 +11,154 @@ import (
 )
 
 const (
-	// knee is the residual at which the loss turns from quadratic to linear, so that a few points
+	// knee is the error at which the loss turns from quadratic to linear, so that a few points
 	// that no values can fit do not drag the rest.
 	knee = 0.05
 	// nudge is the relative step for slopes: wide enough to see over the small kinks of a simulation.
 	nudge = 0.02
+	// onTheLine is the relative error within which a time is taken to lie on the linear piece that predicted it.
+	onTheLine = 1e-3
+	// maxSteps bounds a descent.
+	maxSteps = 12
 )
 
 // Problem is a fit. Parameters are scaled so that 1 is a typical size, and are never negative.
 type Problem struct {
-	Residuals func(x []float64) ([]float64, error)
-	Least     []float64 // the lower bound of each parameter
+	Measured []float64
+	// Simulate returns a time for each measured one. Unless wanted is nil, it may leave out those that are not wanted.
+	Simulate func(x []float64, wanted []bool) ([]float64, error)
+	Least    []float64 // the lower bound of each parameter
+	Free     []bool    // the parameters that may move
 }
 
 // Point is a set of parameters and how well it fits.
 type Point struct {
-	X, Residuals []float64
-	Cost         float64 // near the mean of the residuals' sizes
+	X, Times []float64
+	Cost     float64 // near the mean size of the errors if they are large, and 10 × their mean square if small
 }
 
-// At evaluates x.
-func (p Problem) At(x []float64) (Point, error) {
-	r, err := p.Residuals(x)
-	cost := 0.0
-	for _, e := range r {
-		cost += soften(e) - knee
-	}
-	return Point{x, r, cost / float64(max(len(r), 1))}, err
+// Linear is a point, and the linear model of the times around it.
+type Linear struct {
+	Point
+	Slopes [][]float64 // of each time, by parameter; nil for one that has never been free
 }
+
+// At simulates x.
+func (p *Problem) At(x []float64) (Point, error) {
+	times, err := p.Simulate(x, nil)
+	if err != nil {
+		return Point{}, err
+	}
+	return p.point(x, times), nil
+}
+
+func (p *Problem) point(x, times []float64) Point {
+	cost := 0.0
+	for i := range times {
+		cost += soften(p.residual(times, i)) - knee
+	}
+	return Point{x, times, cost / float64(len(times))}
+}
+
+// residual is the logarithm of simulated over measured, so that too fast and too slow count alike at every size.
+func (p *Problem) residual(times []float64, i int) float64 {
+	return math.Log(p.positive(times, i) / p.Measured[i])
+}
+
+// positive returns a time that has a logarithm. An eager root that costs nothing takes no time, and a fit must be able to start there.
+func (p *Problem) positive(times []float64, i int) float64 { return max(times[i], 1e-3*p.Measured[i]) }
 
 func soften(residual float64) float64 { return math.Sqrt(float64(residual*residual) + knee*knee) }
 
-// Descend takes up to steps steps downhill from a point, and stops early when they no longer gain.
-func (p Problem) Descend(at Point, steps int) (Point, error) {
-	damping := 1e-3
-	for range steps {
-		slopes, err := p.Slopes(at)
-		if err != nil {
-			return at, err
+// predict returns the times that the model gives at x.
+func (l Linear) predict(x []float64) []float64 {
+	times := slices.Clone(l.Times)
+	for k, slopes := range l.Slopes {
+		for i, slope := range slopes {
+			times[i] += float64(slope * (x[k] - l.X[k]))
 		}
-		before := at.Cost
-		for tries := 0; tries < 6 && at.Cost == before; tries++ {
-			next, err := p.At(p.step(at, slopes, damping))
-			if err != nil {
-				return at, err
+	}
+	return times
+}
+
+// Linearise measures the slopes of the free parameters at a point. A time that one of the known models
+// predicts is still on that model's linear piece, so it keeps those slopes and is not simulated again.
+func (p *Problem) Linearise(at Point, known ...Linear) (Linear, error) {
+	l := Linear{at, make([][]float64, len(at.X))}
+	predicted := make([][]float64, len(known))
+	for m, model := range known {
+		predicted[m] = model.predict(at.X)
+	}
+	for k := range at.X {
+		if !p.Free[k] {
+			if len(known) > 0 {
+				l.Slopes[k] = known[0].Slopes[k]
 			}
-			if next.Cost < before {
-				at, damping = next, damping/10
-			} else {
-				damping = max(damping*10, 1e-3)
+			continue
+		}
+		slopes, wanted := make([]float64, len(at.Times)), make([]bool, len(at.Times))
+		for i, time := range at.Times {
+			wanted[i] = true
+			for m := 0; m < len(known) && wanted[i]; m++ {
+				if known[m].Slopes[k] != nil && math.Abs(predicted[m][i]-time) <= onTheLine*time {
+					slopes[i], wanted[i] = known[m].Slopes[k][i], false
+				}
 			}
 		}
-		if before-at.Cost <= float64(1e-3*before)+1e-9 {
+		if err := p.measureSlopes(at, k, slopes, wanted); err != nil {
+			return l, err
+		}
+		l.Slopes[k] = slopes
+	}
+	return l, nil
+}
+
+func (p *Problem) measureSlopes(at Point, k int, slopes []float64, wanted []bool) error {
+	if !slices.Contains(wanted, true) {
+		return nil
+	}
+	x, h := slices.Clone(at.X), float64(nudge*max(at.X[k], 0.1))
+	x[k] += h
+	times, err := p.Simulate(x, wanted)
+	for i := range times {
+		if wanted[i] {
+			slopes[i] = (times[i] - at.Times[i]) / h
+		}
+	}
+	return err
+}
+
+// Descend takes steps downhill from x until they no longer gain.
+func (p *Problem) Descend(x []float64, known ...Linear) (Linear, error) {
+	at, err := p.At(x)
+	if err != nil {
+		return Linear{}, err
+	}
+	l, err := p.Linearise(at, known...)
+	for step := 0; step < maxSteps && err == nil; step++ {
+		if at, err = p.step(l); err != nil || !gains(at, l.Point) {
 			break
 		}
+		l, err = p.Linearise(at, append([]Linear{l}, known...)...)
 	}
-	return at, nil
+	return l, err
 }
 
-// Slopes returns, for each parameter, the slope of every residual.
-func (p Problem) Slopes(at Point) ([][]float64, error) {
-	slopes := make([][]float64, len(at.X))
-	for k := range slopes {
-		x, h := slices.Clone(at.X), float64(nudge*max(at.X[k], 0.1))
-		x[k] += h
-		r, err := p.Residuals(x)
-		if err != nil {
-			return nil, err
-		}
-		for i := range r {
-			r[i] = (r[i] - at.Residuals[i]) / h
-		}
-		slopes[k] = r
-	}
-	return slopes, nil
-}
+func gains(next, last Point) bool { return next.Cost < float64(0.999*last.Cost)-1e-7 }
 
-// step minimises the linearised loss within the bounds, by sweeping the parameters one at a time.
-// Sweeps cost nothing beside a simulation, and need no special case for bounds or for parameters that do nothing.
-func (p Problem) step(at Point, slopes [][]float64, damping float64) []float64 {
-	n := len(at.X)
-	normal, gradient := make([][]float64, n), make([]float64, n)
-	for j := range n {
-		normal[j] = make([]float64, n)
-		for i, r := range at.Residuals {
-			weighted := slopes[j][i] / soften(r)
-			gradient[j] += float64(weighted * r)
-			for k := range n {
-				normal[j][k] += float64(weighted * slopes[k][i])
-			}
+// step simulates the best point of a linear model. If that is past a kink and no better, it tries nearer ones.
+func (p *Problem) step(l Linear) (Point, error) {
+	stiffness := leastStiffness
+	for range 4 {
+		hoped := p.solve(l, l.X, stiffness)
+		if !gains(hoped, l.Point) {
+			break
 		}
-		normal[j][j] *= 1 + damping
-	}
-	move := make([]float64, n)
-	for range 2000 {
-		for j := range n {
-			if normal[j][j] > 1e-12 {
-				move[j] = max(move[j]-(gradient[j]+dot(normal[j], move))/normal[j][j], p.Least[j]-at.X[j])
-			}
+		next, err := p.At(hoped.X)
+		if err != nil || gains(next, l.Point) {
+			return next, err
 		}
+		stiffness = max(4*stiffness, (l.Cost-hoped.Cost)/distance(l.X, hoped.X))
 	}
-	for j := range move {
-		move[j] = max(move[j]+at.X[j], p.Least[j])
-	}
-	return move
-}
-
-func dot(a, b []float64) float64 {
-	sum := 0.0
-	for i := range a {
-		sum += float64(a[i] * b[i])
-	}
-	return sum
+	return l.Point, nil
 }
