@@ -18,7 +18,7 @@ func osuBcast() string {
 }
 
 func TestCalibrateFitsAndWrites(t *testing.T) {
-	p := openConfig(t, "# my cluster\nswitch.name = flow\ntopology.name = star\nswitch.link.bandwidth = 1GB/s  # a guess\n")
+	p := openConfig(t, "# my cluster\ndefaults = bare\nswitch.name = flow\ntopology.name = star\nswitch.link.bandwidth = 1GB/s  # a guess\n")
 	p.Tab("calibrate")
 	p.Shot("calibrate-empty")
 	p.Fill("#measurements textarea", "4 1.5\n8 1.6")
@@ -35,20 +35,41 @@ func TestCalibrateFitsAndWrites(t *testing.T) {
 	}
 	p.Click("#fit-keys summary")
 	p.WaitText("#fit-summary", "With the config as it is")
-	for _, key := range []string{"mpi.eager_limit", "mpi.send_overhead", "mpi.receive_overhead", "mpi.eager_bandwidth"} {
-		p.Click(`#fit-keys input[name="` + key + `"]`)
-	}
 	p.Press("Fit")
 	p.WaitText("#fit-summary", "With the fitted values. Over 7 times, the median error is 0.0%")
-	p.WaitText("#fitted", "cannot tell it from mpi.rendezvous_latency")
+	p.WaitText("#fitted", "cannot tell it from node.nic.injection.latency")
 	p.Shot("calibrate-fitted")
 	p.Axe()
 
+	p.SetConfig("# A comment changes nothing.\n" + p.Config())
+	p.Settle()
 	p.Press("Write into the config")
 	p.WaitText("#fit-summary", "With the config as it is. Over 7 times, the median error is 0.0%")
 	if text := p.Config(); !strings.Contains(text, "switch.link.bandwidth = 5GB/s  # a guess") || !strings.Contains(text, "calibration = measured.txt") {
 		t.Errorf("the config is now:\n%s", text)
 	}
+}
+
+func TestCalibrateFromTheDemo(t *testing.T) {
+	p := open(t, "")
+	p.Drop("bcast.txt", osuBcast())
+	for _, box := range [][2]string{{"Algorithm", "simgrid:binomial_tree"}, {"Nodes", "8"}, {"Ranks", "8"}} {
+		p.Fill("#calibrate input[name="+box[0]+"]", box[1])
+	}
+	p.Click("#fit-keys summary")
+	p.Press("Fit")
+	p.WaitText("#fitted", "node.nic.injection.latency")
+
+	p.Click(`#fit-keys input[name="node.nic.injection.latency"]`)
+	p.Press("Write into the config")
+	p.WaitText("#picker-preset .badge", "Calibrated")
+	p.Shot("calibrate-written")
+	text := p.Config()
+	if strings.Contains(text, "injection.latency:") || !strings.Contains(text, "ranks = 8") || !strings.Contains(text, "name = star") {
+		t.Errorf("the config is now:\n%s", text)
+	}
+	p.SetConfig(strings.Replace(text, "name = pisces", "name = flow", 1))
+	p.WaitText("#picker-preset .badge", "No longer calibrated")
 }
 
 func TestCalibrateShowsAPresetsMeasurements(t *testing.T) {

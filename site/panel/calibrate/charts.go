@@ -2,7 +2,6 @@ package calibrate
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -63,7 +62,7 @@ func (c *Panel) draw() {
 		simulated := chart.Series{Name: name + ", simulated", Style: chart.Line, Hue: i}
 		errors := chart.Series{Name: name, Style: chart.LineAndDots, Hue: i}
 		for _, p := range stable.SortedFunc(s.Points, func(a, b calibrate.Point) int { return cmp.Compare(a.Bytes, b.Bytes) }) {
-			x, detail := float64(p.Bytes), fmt.Sprintf("error %+.1f%%", 100*p.Error)
+			x, detail := float64(p.Bytes), "error: "+p.ErrorText()
 			measured.Points = append(measured.Points, chart.Point{X: x, Y: p.Measured, Detail: detail})
 			simulated.Points = append(simulated.Points, chart.Point{X: x, Y: p.Simulated, Detail: detail})
 			errors.Points = append(errors.Points, chart.Point{X: x, Y: p.Error})

@@ -6,12 +6,12 @@ package calibrate
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/study/calibrate"
-	"github.com/toruscope/toruscope/engine/support/input"
 	"github.com/toruscope/toruscope/site/app"
 	"github.com/toruscope/toruscope/site/figure/chart"
 	"github.com/toruscope/toruscope/site/figure/view"
@@ -29,7 +29,10 @@ const (
 // maxUnasked is the most ranks for which a comparison starts by itself.
 const maxUnasked = 128
 
-var keyColumns = []string{"Key", "Was", "Fitted", "How well the data fix it"}
+var (
+	keyColumns   = []string{"Key", "Was", "Fitted", "How well the data fix it"}
+	errorColumns = []string{"Table", "Over ranks", "Median", "90th percentile", "Worst", "Worst at"}
+)
 
 // Panel holds the measurements, the choice of keys, and the last comparison or fit.
 type Panel struct {
@@ -41,8 +44,10 @@ type Panel struct {
 	fittable        []config.Key
 	keys            []string
 
-	seen view.Seen[state]
-	slot job.Slot[*calibrate.Report]
+	seen  view.Seen[state]
+	basis basis
+	slot  job.Slot[*calibrate.Report]
+	fit   *fit // the last that finished
 
 	report        *calibrate.Report
 	shown         view.Setting
@@ -50,23 +55,23 @@ type Panel struct {
 	times, errors *chart.Chart
 }
 
-// state is all that a comparison depends on.
+// state changes whenever the config or the measurements may have.
 type state struct {
-	config         *config.Config
-	study          string
-	slowest, whole int
+	config *config.Config
+	study  string
 }
 
-// Compute compares again whenever the experiment or the measurements change. That drops a fit, which is then out of date.
+// Compute compares again whenever the experiment or the measurements change. A fit is on show for as long as it is up to date.
 func (c *Panel) Compute() {
 	a := c.App
-	if !a.Unvetted() && c.seen.Changed(state{a.Config, a.View(studyKey), readings[0].Index(a), readings[1].Index(a)}) {
+	study := fmt.Sprint(a.View(studyKey), readings[0].Index(a), readings[1].Index(a))
+	if !a.Unvetted() && c.seen.Changed(state{a.Config, study}) {
 		c.load()
 		c.fittable = calibrate.Fittable(a.Config)
 		c.chooseKeys()
-		c.slot.Cancel()
-		if c.slot.Value, c.slot.Err = nil, nil; len(c.tables) > 0 && c.small() {
-			c.start(nil)
+		if now := basisOf(a, study); !now.equal(c.basis) {
+			c.basis = now
+			c.refresh()
 		}
 	}
 	// The last chart stays while the next is worked out, so that the tab does not blink.
@@ -78,6 +83,16 @@ func (c *Panel) Compute() {
 	}
 }
 
+func (c *Panel) refresh() {
+	c.slot.Cancel()
+	c.slot.Value, c.slot.Err = nil, nil
+	if c.fit != nil && c.fit.basis.equal(c.basis) { // as after an undo
+		c.slot.Value = c.fit.report
+	} else if len(c.tables) > 0 && c.small() {
+		c.start(nil, nil)
+	}
+}
+
 // small says whether every table's ranks are known, and few.
 func (c *Panel) small() bool {
 	return !slices.ContainsFunc(c.tables, func(t *table) bool {
@@ -86,11 +101,17 @@ func (c *Panel) small() bool {
 	})
 }
 
-func (c *Panel) start(keys []string) {
+// start fits some keys, or only compares if there are none. done, if not nil, is called when that has succeeded.
+func (c *Panel) start(keys []string, done func(*calibrate.Report)) {
 	study, err := c.study()
 	if study.Keys, c.problem = keys, ""; err != nil {
 		c.problem = widget.Sentence(err.Error())
 		return
+	}
+	c.slot.Done = func() {
+		if c.slot.Err == nil && done != nil {
+			done(c.slot.Value)
+		}
 	}
 	job.Calibrate.Into(&c.slot, c.App.Jobs, job.Calibration{Source: c.App.Source(), Study: study})
 }
@@ -99,6 +120,11 @@ func (c *Panel) chooseKeys() {
 	if c.keys = strings.Split(c.App.View(keysKey), ","); c.App.View(keysKey) == "" {
 		study, _ := c.study() // start reports the error
 		c.keys = calibrate.Suggest(c.App.Config, study.Inputs)
+	}
+	for i, name := range c.keys { // a link may have a key's former name
+		if k, ok := config.Lookup(name); ok {
+			c.keys[i] = k.Name
+		}
 	}
 	c.keys = slices.DeleteFunc(c.keys, func(key string) bool {
 		return !slices.ContainsFunc(c.fittable, func(k config.Key) bool { return k.Name == key })
@@ -132,11 +158,11 @@ func (c *Panel) summary() string {
 	return "With the config as it is. " + c.report.Summary()
 }
 
-func (c *Panel) canWrite() bool {
-	return c.report != nil && len(c.report.Settings) > 0 && !c.slot.Running()
-}
-
-func (c *Panel) write() {
-	source := c.App.Source()
-	c.App.SetText(c.report.Apply(source.Text, input.Files(source.Files)))
+func (c *Panel) errorRow(i int) []string {
+	s := c.report.Series[i]
+	if s.Errors.Points == 0 {
+		return []string{s.Title, string(s.Statistic), "–", "–", "–", s.Errors.String()}
+	}
+	percent := func(x float64) string { return fmt.Sprintf("%.1f%%", 100*x) }
+	return []string{s.Title, string(s.Statistic), percent(s.Errors.Median), percent(s.Errors.P90), percent(s.Errors.Worst), s.Errors.WorstAt.String()}
 }

@@ -43,7 +43,9 @@ type saved struct {
 // readings are the choices of how to read a CSV.
 var readings = [...]view.Setting{
 	{Key: "calibrate.times", Label: "Times are", Options: []view.Option{{Value: "table", Text: "as headed"}, {Value: "slowest", Text: "the slowest rank's"}}},
-	{Key: "calibrate.sizes", Label: "Sizes are", Options: []view.Option{{Value: "block", Text: "as the benchmark has them"}, {Value: "whole", Text: "all ranks' blocks together"}}},
+	{Key: "calibrate.sizes", Label: "Sizes are", Options: []view.Option{
+		{Value: "block", Text: "as the benchmark has them"}, {Value: "whole", Text: "all ranks' blocks together"}, {Value: "one", Text: "one rank's block"},
+	}},
 }
 
 // field is a text box.
@@ -59,7 +61,10 @@ func (t *table) fields() []field {
 		fields = append(fields, field{"Collective", "such as bcast", &t.Collective})
 	}
 	if t.lacks(func(m measured.Table) bool { return m.Ranks == 0 && m.Geometry == "" }) {
-		fields = append(fields, field{"Ranks", "that ran", &t.Ranks}, field{"Nodes", "that they used", &t.Nodes})
+		fields = append(fields, field{"Ranks", "that ran", &t.Ranks})
+	}
+	if t.lacks(func(m measured.Table) bool { return m.Nodes == 0 && m.Geometry == "" }) {
+		fields = append(fields, field{"Nodes", "that they used", &t.Nodes})
 	}
 	if t.lacks(func(m measured.Table) bool { return !m.PointToPoint() && m.Series == "" }) {
 		fields = append(fields, field{"Algorithm", "the config's", &t.Algorithm})
@@ -185,7 +190,7 @@ func (c *Panel) study() (calibrate.Study, error) {
 	s := calibrate.Study{
 		From: units.Bytes(parse("smallest size", c.options.From, bytes)), To: units.Bytes(parse("largest size", c.options.To, bytes)),
 		Series:  strings.Fields(strings.ReplaceAll(c.options.Series, ",", " ")),
-		Slowest: readings[0].Index(c.App) == 1, Whole: readings[1].Index(c.App) == 1,
+		Slowest: readings[0].Index(c.App) == 1, Whole: readings[1].Index(c.App) == 1, Blocks: readings[1].Index(c.App) == 2,
 	}
 	for _, t := range c.tables {
 		s.Inputs = append(s.Inputs, calibrate.Input{

@@ -51,11 +51,11 @@ func (c *Panel) Open(name, text string) bool {
 	return true
 }
 
-// nominalRates returns the keys that give way to the rates in a cabling file. A fitted rate was measured, so it stays.
+// nominalRates returns the keys that give way to the rates in a cabling file. A fitted rate cannot be typed again from memory, so it stays.
 func (c *Panel) nominalRates() (keys []string) {
 	for _, key := range []string{"switch.link.bandwidth", "node.nic.injection.bandwidth"} {
 		if cfg := c.App.Config; cfg.IsSet(key) && slices.Contains(cfg.FittedKeys(), key) {
-			c.App.Notify("The fitted " + key + " = " + cfg.Text(key) + " stays. Delete its line to use the rates in the cabling.")
+			c.App.Notify("The fitted " + key + " = " + cfg.Text(key) + " stays in the config, though cables have the rates that the file gives.")
 		} else {
 			keys = append(keys, key)
 		}
