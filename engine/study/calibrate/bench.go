@@ -15,14 +15,14 @@ import (
 
 // bench holds the runs that repeat the measurements.
 type bench struct {
-	config   *config.Config
+	config *config.Config
 	// effective is config with what building the machine adds, such as the rates in a cabling file.
 	effective *config.Config
-	series   []*series
-	trials   []*trial
-	readings []reading
-	notes    notes
-	meter    *meter
+	series    []*series
+	trials    []*trial
+	readings  []reading
+	notes     notes
+	meter     *meter
 }
 
 // reading is one measured time. A trial has up to three.
