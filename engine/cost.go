@@ -5,36 +5,23 @@ import (
 	"time"
 
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/sim/network/pisces"
+	"github.com/toruscope/toruscope/engine/sim"
+	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
 // The prices of a native run are round values near a least-squares fit of the logarithms, over some fifty runs of all three models.
 // "go run ./engine/bench --estimate" measures their error on other runs.
-
-// Prices in bytes, with the slack of growing pools.
+// The network models hold their own.
 const (
+	// Bytes, with the slack of growing pools.
 	rankSize, linkSize = 170, 20
 	openSize           = 230 // of a send or a receive that is under way
-	// What PISCES takes for a packet in flight, and for each hop of a route in use.
-	packetSize, piscesHopSize = 190, 45
-	// What the flow model adds to a link and to an open operation, and takes for each hop of a route in use, and for each that links keep room for.
-	flowLinkSize, flowOpenSize, flowHopSize, heldHopSize = 50, 40, 35, 18
 
-	eagerFlowSize = 600 // of a transfer that no receive has yet been posted for
-)
-
-// Prices in nanoseconds.
-const (
+	// Nanoseconds.
 	perByteOfMemory, perStep, perPiece = 1.2, 20, 20
-	perFlowHop, perUnevenFlowHop       = 35, 300
 
-	// These come in pairs: the price in the cache, and what is added to it far outside.
-	perLeg, perColdLeg             = 95, 260
-	perPacketHop, perColdPacketHop = 48, 120
-	perFlow, perColdFlow           = 50, 700
-
-	cacheSize = 16 * units.MiB // the memory at which half of that is added
+	cacheSize = 16 * units.MiB // the memory at which half of network.Price.Cold is added
 )
 
 // What a browser takes, as a multiple.
@@ -75,67 +62,35 @@ func (c Cost) InBrowser() Cost {
 func scale[T ~int64](unit T, by float64) T { return T(min(float64(unit)*by, 1<<62)) }
 
 func (x *Experiment) nativeCost() Cost {
-	cfg, size, traffic := x.Config, x.Workload.Estimate, x.sample()
-	ranks, links := float64(len(x.Workload.NodeOf)), float64(x.Fabric.Machine.Links())
-	c := Cost{messages: float64(size.Messages), steps: float64(size.Steps), perOpen: openSize, Advice: doLess}
-	open := min(traffic.open*ranks, 2*c.messages)
-	hopsPerOpen := traffic.openHops / max(traffic.open, 1)
-	memory := rankSize*ranks + linkSize*links
-	var warm, cold float64 // nanoseconds
-
-	if cfg.Switch.Model == config.Flow {
-		c.flowHops, c.perUnforeseen = hopsPerOpen*open, eagerFlowSize
-		c.perOpen += flowOpenSize + flowHopSize*hopsPerOpen + heldHopSize*traffic.heldHops/max(traffic.open, 1)
-		memory += flowLinkSize * links
-		// Ranks that are alike keep in step, and one solve serves them all. Others need many, if they share links.
-		uneven := min(1, 10*traffic.uneven) * min(1, c.flowHops/max(links, 1))
-		warm, cold = c.messages*(perFlow+traffic.hops*(perFlowHop+perUnevenFlowHop*uneven)), c.messages*perColdFlow
-		if c.perOpen > 4*openSize {
-			c.Advice = "set switch.name = logp, which keeps nothing for each hop of a route"
-		}
-	} else {
-		legs := c.messages
-		if float64(size.Bytes) > c.messages*float64(x.Workload.Jobs[0].MPI.MaxShort) {
-			legs *= 3 // a header and a request go before the data
-		}
-		warm, cold = legs*perLeg, legs*perColdLeg
+	cfg, traffic := x.Config, x.sample()
+	d := x.demand(traffic)
+	p := network.Price{Memory: rankSize*d.Ranks + linkSize*float64(d.Machine.Links()), PerOpen: openSize, Advice: doLess}
+	sim.ModelOf(cfg).Estimate(d, &p)
+	if m := cfg.Node.Memory; m.Model == config.Pisces && sim.ProtocolOf(cfg) == sim.Handshake {
+		pieces := d.Bytes / float64(m.MTU) // at most: a rendezvous between nodes copies nothing
+		p.Warm, p.PacketHops = p.Warm+perPiece*pieces, p.PacketHops+pieces
 	}
-	if cfg.Switch.Model == config.Pisces {
-		packets, network := x.packets(open * traffic.remote)
-		c.packetHops = packets * (traffic.byteHops + traffic.remote)
-		if packets > 0 {
-			network += piscesHopSize * hopsPerOpen * min(open, 2*ranks) // a message that waits at its NIC has no route yet
-		}
-		warm, cold, memory = warm+c.packetHops*perPacketHop, cold+c.packetHops*perColdPacketHop, memory+network
-		switch {
-		case packets > 2*c.messages:
-			c.Advice = "set switch.name = flow, whose cost does not grow with the size of messages"
-		case network > memory/2:
-			c.Advice = "set switch.name = logp or flow, which keep less for each link"
-		}
+	if traffic.open > 2 && p.PerOpen*d.Open > p.Memory {
+		p.Advice = "use fewer ranks, a smaller radix, or an algorithm that posts less at a time"
 	}
-	if m := cfg.Node.Memory; m.Model == config.Pisces && cfg.Switch.Model != config.Flow {
-		pieces := float64(size.Bytes) / float64(m.MTU) // at most: a rendezvous between nodes copies nothing
-		warm, c.packetHops = warm+perPiece*pieces, c.packetHops+pieces
+	steps, memory := float64(x.Workload.Estimate.Steps), p.Memory+p.PerOpen*d.Open
+	ns := p.Warm + p.Cold*memory/(memory+float64(cacheSize)) + perStep*steps + perByteOfMemory*memory
+	return Cost{
+		Time: scale(time.Nanosecond, ns), Memory: scale(units.Bytes(1), memory), Advice: p.Advice,
+		messages: d.Messages, steps: steps, packetHops: p.PacketHops, flowHops: p.RouteHops,
+		open: d.Open, perOpen: p.PerOpen, perUnforeseen: p.PerUnforeseen,
 	}
-	if traffic.open > 2 && c.perOpen*open > memory {
-		c.Advice = "use fewer ranks, a smaller radix, or an algorithm that posts less at a time"
-	}
-	c.open, memory = open, memory+c.perOpen*open
-	ns := warm + cold*memory/(memory+float64(cacheSize)) + perStep*c.steps + perByteOfMemory*memory
-	c.Time, c.Memory = scale(time.Nanosecond, ns), scale(units.Bytes(1), memory)
-	return c
 }
 
-// packets returns how many packets the messages would make, and the memory of PISCES with so many operations open between nodes.
-func (x *Experiment) packets(open float64) (packets, memory float64) {
-	m, cfg, in := x.Fabric.Machine, x.Config, x.Config.Node.NIC.Injection
-	messages, bytes := float64(x.Workload.Estimate.Messages), float64(x.Workload.Estimate.Bytes)
-	if bytes > messages*float64(cfg.Node.NIC.NegligibleSize) {
-		packets = max(bytes/float64(in.MTU), messages)
+// demand scales a sample of the traffic up to the whole run.
+func (x *Experiment) demand(traffic shape) network.Demand {
+	w := x.Workload
+	ranks, messages, bytes := float64(len(w.NodeOf)), float64(w.Estimate.Messages), float64(w.Estimate.Bytes)
+	return network.Demand{
+		Config: x.Config, Machine: x.Fabric.Machine, Router: x.Fabric.Router,
+		Ranks: ranks, Messages: messages, Bytes: bytes, Transfers: sim.ProtocolOf(x.Config).Transfers(w.Jobs[0].MPI, messages, bytes),
+		Remote: traffic.remote, Hops: traffic.hops, ByteHops: traffic.byteHops, Uneven: traffic.uneven,
+		Open:        min(traffic.open*ranks, 2*messages),
+		HopsPerOpen: traffic.openHops / max(traffic.open, 1), HeldHopsPerOpen: traffic.heldHops / max(traffic.open, 1),
 	}
-	// Credits bound the packets in flight, and so do the messages in flight.
-	buffers := float64(m.Nodes()*in.Ports)*float64(in.Credits) + 2*float64(m.Links())*float64(cfg.Switch.Link.Credits)
-	inFlight := min(packets*min(1, open/max(messages, 1)), buffers/float64(in.MTU))
-	return packets, float64(pisces.Footprint(cfg, m, x.Fabric.Router)) + packetSize*inFlight
 }

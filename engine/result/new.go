@@ -1,7 +1,6 @@
 package result
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/toruscope/toruscope/engine/diag"
@@ -22,15 +21,11 @@ func New(f *fabric.Fabric, w *workload.Workload, o *sim.Outcome, warnings []*dia
 		MinSeconds: slices.Min(r.RankTimes).Seconds(),
 		Ranks:      w.Ranks, Messages: o.MPI.Messages, Bytes: o.MPI.Bytes,
 		Machine: f.Machine.Describe(), Collective: w.Collective, Algorithm: w.Algorithm, Radix: w.Radix,
-		Notes: slices.Concat(w.Notes, f.Notes), Substitute: w.Substitute,
+		Notes: slices.Concat(w.Notes, f.Notes, o.Notes), Substitute: w.Substitute,
 		Networks: o.Wire, Warnings: []string{},
 	}
 	for _, d := range warnings {
 		s.Warnings = append(s.Warnings, d.Error())
-	}
-	if o.Slack >= 1e-4 {
-		s.Notes = append(s.Notes, fmt.Sprintf("The traffic was too dense to solve at every event, so times may be about %.2g%% too long. "+
-			"switch.flow.tolerance = 0 is exact, and can be far slower.", 100*o.Slack))
 	}
 	if len(w.Jobs) > 1 {
 		for _, job := range w.Jobs {

@@ -4,7 +4,6 @@ import (
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/sim/network"
-	"github.com/toruscope/toruscope/engine/sim/network/flow"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
@@ -13,7 +12,7 @@ const maxLead = uint64(100 * units.Microsecond)
 
 // sleepUntil keeps r busy until the given time. by is the kind of event that marks the end.
 func (s *sim) sleepUntil(r *rank, t units.Time, by event.Kind) {
-	r.clock, r.ahead, r.wakeBy = t, -1, by
+	r.clock, r.ahead, r.wakeBy = t, true, by
 	if uint64(t-s.now) >= r.lead { // unsigned, so that a time that has overflowed goes to the queue, which reports it
 		s.pause(r)
 	}
@@ -29,23 +28,23 @@ func (s *sim) delay(r *rank, d units.Time, cause network.Cause) {
 
 // pause stops a rank that is ahead until the simulation reaches its clock. If nothing else at its node comes first, that is at once.
 func (s *sim) pause(r *rank) {
-	if s.fluid != nil {
-		r.asleep = true
-		s.fluid.Alarm(r.clock, ^flow.ID(r.id))
-		return
-	}
-	key := s.queue.Key(r.clock, 0, event.InNode(int32(r.node)).For(r.wakeBy))
-	if s.queue.WouldBeNext(key) && !s.unfinished {
-		s.now, s.channel, r.ahead = key.At, key.Channel, 0
+	if s.unfinished || !s.runsAhead {
+		s.schedule(r.clock, r.wakeBy, r.node, ^int32(r.id))
+	} else if s.clock.Await(r.clock, r.wakeBy, event.Site(r.node), ^int32(r.id)) {
+		s.now, s.channel, r.ahead = r.clock, event.InNode(int32(r.node)).For(r.wakeBy), false
 		return
 	}
 	r.asleep = true
-	s.queue.Add(key, event.Site(r.node), event.Payload{Ref: ^int32(r.id)})
 }
 
 // schedule adds an event inside a node.
 func (s *sim) schedule(at units.Time, kind event.Kind, node topology.Node, ref int32) {
-	s.queue.Add(s.queue.Key(at, 0, event.InNode(int32(node)).For(kind)), event.Site(node), event.Payload{Ref: ref})
+	s.clock.SetTimer(at, kind, event.Site(node), ref)
+}
+
+// arriveLocally has message i arrive at a node without the network.
+func (s *sim) arriveLocally(at units.Time, node topology.Node, i messageID) {
+	s.schedule(at, event.Local, node, i)
 }
 
 // proceed runs an event inside a node. ref is a message, or the complement of a rank to wake.
@@ -53,7 +52,7 @@ func (s *sim) proceed(ref int32) {
 	switch {
 	case ref < 0:
 		r := &s.ranks[^ref]
-		r.clock, r.asleep, r.ahead = s.now, false, 0
+		r.clock, r.asleep, r.ahead = s.now, false, false
 		s.resume(r)
 	case s.messages.Items[ref].inMemory:
 		s.leaveMemory(ref)
@@ -64,5 +63,7 @@ func (s *sim) proceed(ref int32) {
 
 // catchUp brings an idle rank to the present, unless it is ahead of that.
 func (r *rank) catchUp(now units.Time) {
-	r.clock, r.ahead = max(r.clock, now), r.ahead&^int8((r.clock-now)>>63)
+	if r.clock < now {
+		r.clock, r.ahead = now, false
+	}
 }

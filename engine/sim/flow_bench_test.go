@@ -28,7 +28,6 @@ func BenchmarkFlow(b *testing.B) {
 			for b.Loop() {
 				out := run(b, in, w.NewProgram())
 				messages += out.MPI.Messages
-				b.ReportMetric(out.Slack, "slack")
 			}
 			b.ReportMetric(float64(b.Elapsed())/float64(messages), "ns/message")
 		})

@@ -4,31 +4,32 @@ import (
 	"context"
 	"errors"
 
+	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/units"
 )
 
-// pollEvery is the number of events between looks at the context and reports of progress.
+// pollEvery is the work, in events, between looks at the context and reports of progress.
 const pollEvery = 1 << 16
 
-// loop runs events until there are none.
+// loop runs events, a batch at a time, until there are none.
 func (s *sim) loop(ctx context.Context) error {
-	for poll := int64(0); s.err == nil; {
-		n := s.queue.Advance()
+	for untilPoll := 0; s.err == nil; {
+		start := s.clock.Next()
 		switch {
-		case s.queue.Overflowed():
-			return ErrOverflow
-		case n == 0:
+		case start == event.Never:
 			return nil
-		case s.Deadline != 0 && s.queue.Start() > s.Deadline:
+		case start > units.MaxTime:
+			return ErrOverflow
+		case s.Deadline != 0 && start > s.Deadline:
 			return ErrDeadline
 		}
 		for _, o := range s.Observers {
-			o.Reached(s.queue.Start())
+			o.Reached(start)
 		}
-		s.runWindow()
-		s.events += int64(n)
-		if s.events >= poll {
-			poll = s.events + pollEvery
+		if untilPoll -= s.net.Run(); untilPoll <= 0 {
+			untilPoll = pollEvery
 			s.err = errors.Join(s.err, ctx.Err())
 			if s.Progress != nil {
 				s.Progress(s.received)
@@ -38,73 +39,46 @@ func (s *sim) loop(ctx context.Context) error {
 	return s.err
 }
 
-// runWindow lets PISCES take its own out of each batch, and then is event.Queue.RunPicked. That is cut in two short loops,
-// which are not inlined because a browser cannot optimise a function while it runs.
-func (s *sim) runWindow() {
-	q := s.queue
-	for batch := q.Batch(); len(batch) > 0; batch = q.Batch() {
-		picks := event.All(batch)
-		if s.pisces != nil {
-			picks = s.pisces.Forward(batch)
-		}
-		if len(s.messages.Items) > manyMessages && scattered(batch) {
-			s.warm(batch, picks)
-		}
-		for {
-			if q.More() {
-				s.runAgenda()
-			}
-			if picks == 0 {
-				break
-			}
-			picks = s.runAlone(batch, picks)
-		}
+// handlers returns what runs the events of the nodes.
+func (s *sim) handlers() event.Handlers {
+	proceed := func(e *event.Event) {
+		s.now, s.channel = e.At, e.Channel
+		s.proceed(e.Ref)
 	}
-}
-
-// runAlone runs the picked events until one leaves more to do at its site, and returns those after it.
-//
-//go:noinline
-func (s *sim) runAlone(batch []event.Event, picks event.Picks) event.Picks {
-	for picks != 0 {
-		e := &batch[picks.First()]
-		picks = picks.Rest()
-		if !e.Alone() {
-			if !e.Last() {
-				continue
-			}
-			s.queue.Gather(e)
-			return picks
-		}
-		if handle := s.onPisces[e.Channel.Kind()]; handle != nil {
-			handle(s.pisces, e)
-		} else {
+	return event.Handlers{
+		event.Arrival: func(e *event.Event) {
 			s.now, s.channel = e.At, e.Channel
-			s.inNode[e.Channel.Kind()](s, e.Ref)
-		}
-		if s.queue.More() {
-			return picks
-		}
-	}
-	return 0
-}
-
-// runAgenda runs what is left at the present site.
-//
-//go:noinline
-func (s *sim) runAgenda() {
-	for s.queue.More() {
-		e := s.queue.Next()
-		if handle := s.onPisces[e.Channel.Kind()]; handle != nil {
-			handle(s.pisces, e)
-		} else {
+			if s.watch != nil {
+				s.watch.arrived(e.Ref, s.now)
+			}
+			s.protocol.arrive(&s.messages.Items[e.Ref])
+		},
+		event.Wake:  proceed,
+		event.Local: proceed,
+		event.Memory: func(e *event.Event) {
 			s.now, s.channel = e.At, e.Channel
-			s.inNode[e.Channel.Kind()](s, e.Ref)
-		}
+			s.endPiece(e.Ref)
+		},
 	}
 }
 
-// fail ends the run after the present window, and stops r at once.
+// arrive ends the present transfer of message i, inside a node.
+func (s *sim) arrive(i messageID) {
+	if s.watch != nil {
+		s.watch.arrived(i, s.now)
+	}
+	s.protocol.arrive(&s.messages.Items[i])
+}
+
+// transfer fills in the transfer that message i is about to make, for a rank that acts at the given time.
+func (s *sim) transfer(i messageID, from, to topology.Node, size units.Bytes, at units.Time) *network.Transfer {
+	t := &s.outbound
+	t.ID, t.Left, t.From, t.To, t.Bytes = i, 0, from, to, size
+	t.At, t.Now, t.During = at, s.now, s.channel
+	return t
+}
+
+// fail ends the run after the present batch, and stops r at once.
 func (s *sim) fail(r *rank, err error) {
 	r.asleep = true
 	if s.err == nil {

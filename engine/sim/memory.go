@@ -75,7 +75,7 @@ func (s *sim) accessFor(r *rank, size units.Bytes, extra units.Time) {
 		s.sleepUntil(r, m.enqueue(r.node, r.clock, size, extra), event.Local)
 	case r.lead != 0:
 		b, end := &m.banks[r.node], r.clock
-		if b.SlipHindrance(end, int64(size), extra+m.perByte)|int64(min(m.piece, units.GiB)-size) >= 0 {
+		if size <= min(m.piece, units.GiB) && b.SlipHindrance(end, int64(size), extra+m.perByte) >= 0 {
 			b.Slip(end, int64(size), extra+m.perByte)
 			s.sleepUntil(r, b.SlippedTail(), event.Wake)
 			return
@@ -133,6 +133,27 @@ func (s *sim) endPiece(i int32) {
 		i, b.first = b.first, m.accesses.Items[b.first].next
 		s.startPiece(i)
 	}
+}
+
+// intoMemory starts a transfer between ranks of one node.
+func (s *sim) intoMemory(m *message, size units.Bytes) {
+	s.inNodes.Count(size)
+	if size <= cachedSize {
+		s.leaveMemory(m.id)
+		return
+	}
+	m.inMemory = true
+	s.access(m.dstNode, size, 0, m.id)
+}
+
+func (s *sim) leaveMemory(i messageID) {
+	m := &s.messages.Items[i]
+	m.inMemory = false
+	node := m.dstNode
+	if m.releases() {
+		s.arriveLocally(s.now, node, s.release(i))
+	}
+	s.arriveLocally(s.now, node, i)
 }
 
 // split gives the causes of an access's time.

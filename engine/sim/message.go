@@ -6,37 +6,33 @@ import (
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
-// controlSize is the size of a header, a get and an acknowledgement.
-const controlSize units.Bytes = 64
-
 // messageID is an index into sim.messages.
 type messageID = int32
 
 // message is an MPI message on its way through the legs of its protocol, or a posted receive.
 type message struct {
-	bytes    units.Bytes
-	src, dst program.Rank
-	apart    topology.Node // the exclusive or of their nodes, which either of those turns into the other
-	tag      program.Tag
-	send     program.OpID
-	recv     program.OpID
+	bytes            units.Bytes
+	src, dst         program.Rank
+	srcNode, dstNode topology.Node
+	tag              program.Tag
+	send             program.OpID
+	recv             program.OpID
 
 	id messageID
-	// order is its place among those of its pair or, until it is enrolled, among all. That of a receive is among all.
+	// order is its place among those of its pair or, until it is numbered, among all. That of a receive is among all.
 	order        uint32
 	next         messageID
 	older, newer messageID // 0 unless it has been unexpected; see mailbox.oldest
 
 	mode     mode
 	leg      Leg
-	enrolled bool // until it is admitted; see order.go
-	express  bool // a short or an eager message to another node, from a rank that may take the express path
+	numbered bool // until it is admitted; see order.go
 	watched  bool // the send is complete when the data has left the NIC
 	inMemory bool // being copied between ranks of a node
-	landed   bool // in the flow model, its data has arrived
+	landed   bool // under SingleTransfer, its data has arrived
 }
 
-// mode is a protocol.
+// mode says how a message travels.
 type mode uint8
 
 const (

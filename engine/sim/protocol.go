@@ -3,13 +3,77 @@ package sim
 import (
 	"fmt"
 
+	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
-// Each function here takes a rank through one action. An action may put the rank to sleep once, and
-// may leave it one outgoing message. A rank looks at its wait only after both, so an operation can be
-// marked complete before its copy is over.
+// Protocol names a way to turn MPI messages into transfers. Each runs over every network model.
+type Protocol uint8
+
+// The protocols.
+const (
+	Handshake      Protocol = iota + 1 // SST/macro's: short, eager or rendezvous, with headers, gets and acknowledgements
+	SingleTransfer                     // SimGrid's: a message is one transfer, with overheads
+)
+
+// ProtocolOf returns the protocol that a config implies.
+func ProtocolOf(c *config.Config) Protocol {
+	if c.UsesSSTProtocol() {
+		return Handshake
+	}
+	return SingleTransfer
+}
+
+// Transfers returns about how many transfers so many messages of so many bytes make.
+func (p Protocol) Transfers(mpi config.MPI, messages, bytes float64) float64 {
+	if p == Handshake && bytes > messages*float64(mpi.MaxShort) {
+		return 3 * messages // a header and a get go before the data
+	}
+	return messages
+}
+
+// protocol is the state of a Protocol in one run.
+//
+// A call with a rank takes it through one action. An action may put the rank to sleep once, and may leave
+// it one outgoing message. A rank looks at its wait only after both, so an operation can be marked
+// complete before its copy is over.
+type protocol interface {
+	// send starts a message that r has posted.
+	send(r *rank, m *message, how program.Protocol)
+	// receive follows the posting of a receive. matched is the unexpected message that it took, or 0.
+	receive(r *rank, op *program.Op, matched messageID)
+	// dispatch hands over r's outgoing message, or takes r a step closer to doing so.
+	dispatch(r *rank, m *message)
+	// arrive ends a transfer of m, at the time of the event being run.
+	arrive(m *message)
+	// handle deals with a message from r's inbox.
+	handle(r *rank, m *message)
+	// split gives keys their shares of the time of a transfer that is arriving, and returns the way that it took.
+	split(parts *network.Split, t *Transfer) network.Name
+}
+
+// rules are what a protocol needs of the rest of the simulation.
+type rules struct {
+	runsAhead  bool // a rank that is alone on its node may: see rank
+	oneOrder   bool // see network.Setup
+	usesMemory bool // the model of the nodes' memory
+}
+
+func (p Protocol) rules(model network.Model) rules {
+	if p == Handshake {
+		return rules{runsAhead: true, usesMemory: true}
+	}
+	return rules{oneOrder: true, usesMemory: !model.Loopback}
+}
+
+func newProtocol(s *sim) protocol {
+	if s.Protocol == Handshake {
+		return newHandshake(s)
+	}
+	return newSingle(s)
+}
 
 // send posts a send.
 func (s *sim) send(r *rank, op *program.Op) {
@@ -17,67 +81,37 @@ func (s *sim) send(r *rank, op *program.Op) {
 		s.refuse(r, op)
 		return
 	}
-	m := s.newMessage(r, op, s.NodeOf[op.Peer])
-	if op.Protocol != program.MPI || s.fluid != nil {
-		s.sendOtherwise(r, m, op.Protocol)
-		return
-	}
-	s.sent.Count(op.Bytes)
-	m.mode, m.leg = eager, Header
-	if s.watch != nil {
-		s.watch.posted(r, m.id)
-	}
-	switch {
-	case op.Bytes <= r.mpi.MaxShort:
-		m.mode, m.leg = short, Data
-		s.takeTurn(m, op.Bytes)
-		s.copy(r, op.Bytes)
-	case op.Bytes > r.mpi.MaxEager:
-		m.mode, m.watched = rendezvous, !r.mpi.SoftwareAck
-		r.open.Sends++
-		s.takeTurn(m, controlSize)
-		s.pin(r, op.Bytes)
-		s.emit(r, m)
-		return
-	default:
-		s.takeTurn(m, controlSize)
-	}
-	m.express = r.express && m.apart != 0
-	s.complete(r, m.send)
-	s.emit(r, m)
+	s.protocol.send(r, s.newMessage(r, op, s.NodeOf[op.Peer]), op.Protocol)
 }
 
-// sendOtherwise goes on with a send that is not by MPI's protocols.
-func (s *sim) sendOtherwise(r *rank, m *message, protocol program.Protocol) {
-	switch {
-	case s.fluid != nil:
-		s.flowSend(r, m.id, protocol)
-		return
-	case protocol == program.Launch:
-		m.mode, m.leg = launch, Data
-	case m.bytes < r.mpi.EagerCutoff:
-		m.mode, m.leg = direct, Data
-	default:
-		m.mode, m.leg = pulled, Header
-	}
-	if s.watch != nil {
-		s.watch.posted(r, m.id)
-	}
-	if m.watched = m.mode != launch; m.watched {
-		s.sent.Count(m.bytes)
-		r.open.Sends++
+// receive posts a receive. It matches what the rank has handled already, but does not drain the inbox.
+func (s *sim) receive(r *rank, op *program.Op) {
+	matched := messageID(0)
+	if r.mayPostFirst(op) {
+		r.postFirst(op)
 	} else {
-		s.complete(r, m.send)
+		r.open.Recvs++
+		matched = s.matchReceive(r, op)
 	}
-	s.emit(r, m)
+	s.protocol.receive(r, op, matched)
+}
+
+// completeReceive ends the receive that m has matched.
+func (s *sim) completeReceive(r *rank, m *message) {
+	s.received++
+	r.open.Recvs--
+	s.complete(r, m.recv)
+	if s.watch != nil {
+		s.watch.receiving(r, m.id)
+	}
 }
 
 func (s *sim) newMessage(r *rank, op *program.Op, to topology.Node) *message {
 	i := s.messages.Take()
 	m := &s.messages.Items[i]
 	m.id, m.bytes, m.tag, m.send, m.older = i, op.Bytes, op.Tag, op.ID, 0
-	m.src, m.dst, m.apart = r.id, op.Peer, r.node^to
-	m.enrolled, m.express, m.watched = false, false, false
+	m.src, m.dst, m.srcNode, m.dstNode = r.id, op.Peer, r.node, to
+	m.numbered, m.watched = false, false
 	return m
 }
 
@@ -90,75 +124,4 @@ func (s *sim) refuse(r *rank, op *program.Op) {
 	}
 	s.fail(r, fmt.Errorf("more sends and receives are under way at once than the limit of %d; "+
 		"use fewer ranks, larger segments, or an algorithm that posts less at a time", s.MaxOpen))
-}
-
-// receive posts a receive. It matches what the rank has handled already, but does not drain the inbox.
-func (s *sim) receive(r *rank, op *program.Op) {
-	i := messageID(0)
-	if r.mayPostFirst(op) {
-		r.postFirst(op)
-	} else {
-		r.open.Recvs++
-		i = s.matchReceive(r, op)
-	}
-	if s.fluid != nil {
-		s.flowReceive(r, op.Peer, i)
-	} else if i != 0 {
-		s.matched(r, &s.messages.Items[i])
-	}
-}
-
-// handle deals with one arrival.
-func (s *sim) handle(r *rank, m *message) {
-	switch {
-	case s.fluid != nil:
-		s.flowHandle(r, m.id)
-	case r.early && m.mode.inOrder():
-		r.more().putOff.push(s.messages.Items, m.id)
-	case m.leg >= Ack:
-		r.open.Sends--
-		s.complete(r, m.send)
-		s.discard(m)
-	case m.leg == Data && m.mode >= rendezvous:
-		s.completeReceive(r, m)
-	case m.enrolled && !s.admit(r, m):
-	case m.leg == Header && m.mode == eager:
-		m.leg = Get
-		s.emit(r, m)
-	case r.takeFirst(m) || s.matchMessage(r, m):
-		s.matched(r, m)
-	case m.mode == short: // into a buffer of MPI's own, from which the receive copies it again
-		s.copy(r, m.bytes)
-	}
-}
-
-// matched goes on with a message that has met its receive.
-func (s *sim) matched(r *rank, m *message) {
-	if m.leg == Header {
-		m.leg = Get
-		if m.mode == rendezvous {
-			s.pin(r, m.bytes)
-		}
-		s.emit(r, m)
-		return
-	}
-	if m.mode == short || m.mode == eager {
-		s.copy(r, m.bytes)
-	}
-	s.completeReceive(r, m)
-}
-
-func (s *sim) completeReceive(r *rank, m *message) {
-	s.received++
-	r.open.Recvs--
-	s.complete(r, m.recv)
-	if s.watch != nil {
-		s.watch.receiving(r, m.id)
-	}
-	if m.mode == rendezvous && !m.watched {
-		m.leg = Ack
-		s.emit(r, m)
-	} else {
-		s.discard(m)
-	}
 }

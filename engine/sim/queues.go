@@ -1,9 +1,6 @@
 package sim
 
-import (
-	"github.com/toruscope/toruscope/engine/sim/network"
-	"github.com/toruscope/toruscope/engine/units"
-)
+import "github.com/toruscope/toruscope/engine/sim/network"
 
 // QueueWatcher is an Observer that reads the queueing times of the links while the run goes on.
 type QueueWatcher interface {
@@ -15,23 +12,7 @@ type QueueWatcher interface {
 func (s *sim) offerQueues() {
 	for _, o := range s.Observers {
 		if w, ok := o.(QueueWatcher); ok {
-			w.WatchQueues(s.queuesSoFar)
+			w.WatchQueues(s.net.Queues)
 		}
 	}
-}
-
-func (s *sim) queuesSoFar() network.Loads {
-	if s.fluid != nil {
-		return s.fluid.Loads()
-	}
-	blank := func(n int) network.Load {
-		return network.Load{Bytes: make([]units.Bytes, n), Queue: make([]float64, n)}
-	}
-	loads := network.Loads{Links: blank(s.Machine.Links()), Injected: blank(s.Machine.Nodes()), Ejected: blank(s.Machine.Nodes())}
-	if s.pisces != nil {
-		s.pisces.Report(&loads)
-	} else {
-		s.nics.Report(&loads)
-	}
-	return loads
 }

@@ -16,7 +16,7 @@ import (
 type rank struct {
 	clock units.Time
 	lead  uint64 // how far it may run ahead: maxLead if it is alone on its node, else 0
-	// passed is the latest arrival of a first leg that it has sent over LogP, less the latency of the route.
+	// passed is the latest arrival of a first leg that it has sent by the bypass, less the latency of the route.
 	passed units.Time
 	mpi    *config.MPI
 	rare   *rare
@@ -33,10 +33,9 @@ type rank struct {
 	released messageID // held back, and now next in order; handled whether or not the wait is over
 
 	unposted int32 // how many of rare.ops it has yet to post
-	ahead    int8  // -1 while it is ahead of the event being run
-	starved  int8  // -1 while it waits for any one operation
 
-	express    bool       // see express.go
+	ahead      bool       // of the event being run
+	wantsAny   bool       // it waits for any one operation
 	paysToPost bool       // its job has a posting delay
 	wakeBy     event.Kind // the event that would have ended its last delay
 	asleep     bool       // until an event that is scheduled
@@ -65,7 +64,7 @@ func (r *rank) more() *rare {
 	return r.rare
 }
 
-func newRanks(in Input) []rank {
+func newRanks(in Input, runAhead bool) []rank {
 	tenants := make([]int32, in.Machine.Nodes())
 	for _, node := range in.NodeOf {
 		tenants[node]++
@@ -79,7 +78,7 @@ func newRanks(in Input) []rank {
 		r := &ranks[i]
 		r.paysToPost = mpi.PostHeaderDelay+mpi.PostRDMADelay != 0
 		r.id, r.node, r.mpi = program.Rank(i), node, mpi
-		if tenants[node] == 1 {
+		if runAhead && tenants[node] == 1 {
 			r.lead = maxLead
 		}
 	}
@@ -89,7 +88,7 @@ func newRanks(in Input) []rank {
 // resume runs a rank until it sleeps, has to wait, or finishes.
 func (s *sim) resume(r *rank) {
 	for {
-		if r.outgoing|r.released|r.unposted|s.watching != 0 {
+		if r.outgoing != 0 || r.released != 0 || r.unposted != 0 || s.watch != nil {
 			s.clearUp(r)
 		}
 		switch {
@@ -101,19 +100,19 @@ func (s *sim) resume(r *rank) {
 			r.idle = true
 			return
 		default:
-			s.handle(r, &s.messages.Items[r.inbox.pop(s.messages.Items)])
+			s.protocol.handle(r, &s.messages.Items[r.inbox.pop(s.messages.Items)])
 		}
 	}
 }
 
 // waits says whether r's step has yet to see enough of its operations complete.
 func (r *rank) waits() bool {
-	return (r.allowed.Recvs-r.open.Recvs)|(r.allowed.Sends-r.open.Sends)|int32(r.starved) < 0
+	return r.open.Recvs > r.allowed.Recvs || r.open.Sends > r.allowed.Sends || r.wantsAny
 }
 
 // clearUp does all that comes before r's wait, unless it falls asleep first.
 func (s *sim) clearUp(r *rank) {
-	for s.conclude(r); !r.asleep && r.released|r.unposted != 0; s.conclude(r) {
+	for s.conclude(r); !r.asleep && (r.released != 0 || r.unposted != 0); s.conclude(r) {
 		if r.unposted != 0 {
 			ops := r.rare.ops
 			r.unposted = int32(len(s.post(r, ops[len(ops)-int(r.unposted):])))
@@ -121,7 +120,7 @@ func (s *sim) clearUp(r *rank) {
 		}
 		i := r.released
 		r.released = 0
-		s.handle(r, &s.messages.Items[i])
+		s.protocol.handle(r, &s.messages.Items[i])
 	}
 }
 
@@ -131,11 +130,7 @@ func (s *sim) conclude(r *rank) {
 		s.watch.catchUp(r)
 	}
 	for r.outgoing != 0 && !r.asleep {
-		if s.fluid != nil {
-			s.offer(r, r.outgoing)
-		} else {
-			s.dispatch(r, &s.messages.Items[r.outgoing])
-		}
+		s.protocol.dispatch(r, &s.messages.Items[r.outgoing])
 	}
 }
 
@@ -151,19 +146,14 @@ func (s *sim) tell(r *rank, id program.OpID) {
 		r.allowed.Recvs = 0
 	}
 	if s.watcher {
-		r.starved = 0
+		r.wantsAny = false
 		r.more().done = append(r.more().done, id)
 	}
 }
 
-// deliver ends the present leg of message i, at the time of the event being run.
-func (s *sim) deliver(i messageID) {
-	m := &s.messages.Items[i]
-	if m.leg == Get {
-		s.answer(m)
-		return
-	}
-	r := &s.ranks[m.target()]
+// deliver has r handle a message that has just arrived, or puts that in its inbox if r is busy.
+func (s *sim) deliver(r *rank, m *message) {
+	i := m.id
 	if !r.idle {
 		r.inbox.push(s.messages.Items, i)
 		return
@@ -173,20 +163,20 @@ func (s *sim) deliver(i messageID) {
 	}
 	r.catchUp(s.now)
 	r.idle = false
-	s.handle(r, m)
+	s.protocol.handle(r, m)
 	if r.asleep {
 		return
 	}
 	// Its inbox was empty, so if it has nothing to finish and still waits, it is idle again.
-	if r.outgoing|r.released|r.inbox.first|s.watching == 0 && r.waits() {
+	if r.outgoing == 0 && r.released == 0 && r.inbox.first == 0 && s.watch == nil && r.waits() {
 		r.idle = true
 		return
 	}
 	s.resume(r)
 }
 
-// rouse resumes r if it is idle, on account of message i.
-func (s *sim) rouse(r *rank, i messageID) {
+// wake resumes r if it is idle, on account of message i.
+func (s *sim) wake(r *rank, i messageID) {
 	if !r.idle {
 		return
 	}

@@ -45,15 +45,9 @@ func (s *sim) stall() *StallError {
 			e.Blocked = append(e.Blocked, program.Rank(i))
 		}
 	}
-	if s.pisces != nil {
-		if stuck := s.pisces.Stalled(); stuck != nil {
-			e.Cause, e.Loop = stuck.Reason, stuck.Loop
-			if e.Cause == "" {
-				e.Cause = "packets are deadlocked in the credit loop " + routing.NameCycle(s.Machine, e.Loop) +
-					"; choose a switch.router.name that is free of deadlock"
-			}
-			return e
-		}
+	if stuck := s.net.Stall(); stuck != nil {
+		e.Cause, e.Loop = stuck.Reason, stuck.Loop
+		return e
 	}
 	var waits []string
 	for _, r := range e.Blocked[:min(len(e.Blocked), shownRanks)] {

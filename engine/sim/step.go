@@ -1,8 +1,6 @@
 package sim
 
-import (
-	"github.com/toruscope/toruscope/engine/workload/program"
-)
+import "github.com/toruscope/toruscope/engine/workload/program"
 
 // nextStep goes on with a rank whose wait is over: to its step's work, or to the next step, whose operations it posts.
 func (s *sim) nextStep(r *rank) {
@@ -43,12 +41,10 @@ func (s *sim) post(r *rank, ops []program.Op) []program.Op {
 			return ops[i:]
 		case op.Kind == program.Recv:
 			s.receive(r, op)
-		case r.express && s.sendExpress(r, op):
-			continue
 		default:
 			s.send(r, op)
 		}
-		if r.outgoing|s.watching != 0 && !r.asleep {
+		if (r.outgoing != 0 || s.watch != nil) && !r.asleep {
 			s.conclude(r)
 		}
 	}
@@ -79,7 +75,7 @@ func (s *sim) beginStep(r *rank, more bool) {
 		return
 	}
 	if step.Any {
-		r.allowed, r.starved = program.NoWait(), -1
+		r.allowed, r.wantsAny = program.NoWait(), true
 	}
 	if w := &step.Work; s.costs.charges(w) {
 		r.working, r.more().work = true, *w
@@ -91,8 +87,7 @@ func (s *sim) beginStep(r *rank, more bool) {
 
 // setEarly starts or ends a rank's early waits. What they put off returns to the front of its inbox.
 func (s *sim) setEarly(r *rank, early bool) {
-	r.express = false
-	r.early = early && s.fluid == nil // where nothing waits to be handled
+	r.early = early
 	if putOff := &r.more().putOff; !early {
 		for r.inbox.first != 0 {
 			putOff.push(s.messages.Items, r.inbox.pop(s.messages.Items))

@@ -3,7 +3,6 @@ package sim
 import (
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/sim/network"
-	"github.com/toruscope/toruscope/engine/sim/network/pisces"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
@@ -19,9 +18,9 @@ type watch struct {
 	ranks     []watchedRank
 	posts     int64
 
-	split    network.Split
-	splitter *pisces.Splitter
-	mpiKeys  map[mpiKey]network.Cause
+	split     network.Split
+	explained network.Transfer // lent to the network
+	mpiKeys   map[mpiKey]network.Cause
 }
 
 // watchedRank holds what is told only once the rank runs again, when its end is known.
@@ -38,11 +37,7 @@ type mpiKey struct {
 }
 
 func newWatch(s *sim) *watch {
-	w := &watch{s: s, observers: s.Observers, ranks: make([]watchedRank, len(s.ranks)), mpiKeys: map[mpiKey]network.Cause{}}
-	if s.pisces != nil {
-		w.splitter = pisces.NewSplitter(s.pisces)
-	}
-	return w
+	return &watch{s: s, observers: s.Observers, ranks: make([]watchedRank, len(s.ranks)), mpiKeys: map[mpiKey]network.Cause{}}
 }
 
 // mpiKey returns the full name of one of the MPI keys of r's job.
@@ -174,7 +169,7 @@ func (w *watch) depart(t *Transfer, after *Transfer) {
 func (w *watch) arrived(i messageID, at units.Time) {
 	t := &w.transfers[i]
 	w.split.Reset(at - t.Start)
-	t.End, t.Network = at, w.splitTransfer(t)
+	t.End, t.Network = at, w.s.protocol.split(&w.split, t)
 	w.split.GiveRest(network.Contention)
 	t.Parts = w.split.Parts
 	for _, o := range w.observers {
@@ -183,22 +178,8 @@ func (w *watch) arrived(i messageID, at units.Time) {
 	t.Parts = nil
 }
 
-// splitTransfer gives the causes of a transfer's time that are keys, and returns the network that it took.
-func (w *watch) splitTransfer(t *Transfer) network.Name {
-	s := w.s
-	switch small := t.Bytes <= s.negligible || t.Message.Launch; {
-	case s.fluid != nil:
-		return s.fluid.split(&w.split, t)
-	case t.From == t.To:
-		s.memory.split(&w.split, t.Bytes, 0)
-		return network.InNode
-	case !small && s.pisces != nil:
-		w.splitter.Split(&w.split, t.From, t.To, t.Bytes, t.Leg == Release)
-		return network.Pisces
-	case t.Leg != Release:
-		s.logp.Split(&w.split, s.Router.Distance(t.From, t.To), t.Bytes)
-	case !small:
-		s.nics.SplitSend(&w.split, t.Bytes)
-	}
-	return network.LogP
+// splitOnNetwork has the network split the time of a transfer that it has carried.
+func (w *watch) splitOnNetwork(t *Transfer, stage network.Stage) network.Name {
+	w.explained = network.Transfer{ID: t.Slot, From: t.From, To: t.To, Bytes: t.Bytes}
+	return w.s.net.Split(&w.split, &w.explained, stage)
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
@@ -19,22 +20,20 @@ const (
 type costs struct {
 	perWord               units.Time // of MPI's own copies
 	perReduced, perCopied units.Time
-	reduces, copies       units.Bytes // all ones if that has a price, else 0
 	// largest is the most bytes whose time, at the slowest rate in the machine, fits the clock.
 	largest units.Bytes
 }
 
-func newCosts(c *config.Config, m *topology.Machine) costs {
+func newCosts(c *config.Config, m *topology.Machine, model network.Model) costs {
 	proc, memory := c.Node.Proc, c.Node.Memory
 	p := costs{
 		perWord:    instructionsPerWord * (proc.Frequency * units.Frequency(proc.Parallelism)).Period(),
 		perReduced: proc.ReduceBandwidth.PerByte(),
 		perCopied:  proc.CopyBandwidth.PerByte(),
 	}
-	p.reduces, p.copies = -units.Bytes(min(p.perReduced, 1)), -units.Bytes(min(p.perCopied, 1))
 	slowest := max(1, p.perReduced, p.perCopied, c.Switch.LogP.Bandwidth.PerByte(), c.Node.NIC.Injection.Bandwidth.PerByte(),
 		p.perWord/wordSize+max(memory.Bandwidth.PerByte(), memory.TotalBandwidth.PerByte(), memory.MaxSingleBandwidth.PerByte()))
-	if c.Switch.Model != config.LogP {
+	if model.SharesLinks {
 		slowest = max(slowest, c.Switch.Crossbar.Bandwidth.PerByte())
 		for _, cable := range m.Cables {
 			slowest = max(slowest, cable.Bandwidth.PerByte())
@@ -46,7 +45,7 @@ func newCosts(c *config.Config, m *topology.Machine) costs {
 
 // charges says whether w takes any time.
 func (p *costs) charges(w *program.Work) bool {
-	return int64(w.Compute)|int64(w.Buffer|w.Reduce&p.reduces|w.Copy&p.copies) != 0
+	return w.Compute != 0 || w.Buffer != 0 || w.Reduce != 0 && p.perReduced != 0 || w.Copy != 0 && p.perCopied != 0
 }
 
 // work does the next part of what follows a step's wait.
@@ -55,7 +54,7 @@ func (s *sim) work(r *rank) {
 	switch {
 	case max(w.Buffer, w.Reduce, w.Copy) > s.costs.largest || w.Compute > units.MaxTime:
 		s.fail(r, ErrOverflow)
-	case w.Buffer != 0 && s.fluid != nil: // which has no model of memory
+	case w.Buffer != 0 && s.Protocol == SingleTransfer: // whose copies do not go through the model of memory
 		w.Copy, w.Buffer = w.Copy+w.Buffer, 0
 	case w.Buffer != 0:
 		s.copy(r, w.Buffer)

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/result"
+	"github.com/toruscope/toruscope/engine/sim"
 	"github.com/toruscope/toruscope/engine/support/stable"
 	"github.com/toruscope/toruscope/site/app"
 	"github.com/toruscope/toruscope/site/widget"
@@ -37,7 +37,7 @@ func (c *Readout) Compute() {
 	hold, cost := a.Held()
 	estimate := cost.Time
 	_, err := a.Status()
-	c.state = runState{offerFlow: estimate > 0 && a.Config.Switch.Model == config.Pisces}
+	c.state = runState{offerFlow: estimate > 0 && sim.ModelOf(a.Config).Packets}
 	switch s := &c.state; {
 	case a.LoadError() != nil && (a.Run == nil || !shows(a, editorPart)):
 		s.tone, s.text = app.Trouble, widget.Problem(diag.From(a.LoadError()))

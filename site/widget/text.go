@@ -1,11 +1,11 @@
 package widget
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/diag"
+	"github.com/toruscope/toruscope/engine/sim"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/site/job"
@@ -85,6 +85,8 @@ func Percent(fraction float64) string {
 
 // NetworkTitle returns the name of a network as it is written in prose.
 func NetworkTitle(name network.Name) string {
-	titles := map[network.Name]string{network.LogP: "LogP", network.Pisces: "PISCES", network.Flow: "Flow", network.InNode: "In node"}
-	return cmp.Or(titles[name], string(name))
+	if name == network.InNode {
+		return "In node"
+	}
+	return sim.ModelNamed(name).Title
 }

@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/machine/topology"
-	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
@@ -22,7 +20,7 @@ func (run Run) bottlenecks() (sentences []string) {
 		}
 		sentences = append(sentences, s)
 	}
-	if c.Switch.Model == config.Pisces && r.Summary.Networks[network.Pisces].Messages == 0 {
+	if run.madeNoPackets() {
 		return sentences
 	}
 	consider := func(loads []units.Bytes, rate units.Bandwidth, key string, name func(i int) string) {
@@ -35,20 +33,12 @@ func (run Run) bottlenecks() (sentences []string) {
 	in := c.Node.NIC.Injection
 	consider(r.Injected.Bytes, in.Bandwidth*units.Bandwidth(in.Ports), "node.nic.injection.bandwidth",
 		func(i int) string { return "the link out of " + r.Machine.NodeName(topology.Node(i)) })
-	consider(run.throughSwitches(), run.crossbarRate(), "switch.xbar.bandwidth",
+	consider(run.throughSwitches(), run.limits().Crossbar, "switch.xbar.bandwidth",
 		func(i int) string { return "the crossbar of switch " + r.Machine.SwitchName(topology.Switch(i)) })
 	if other != "" {
 		sentences = append(sentences, other)
 	}
 	return sentences
-}
-
-// crossbarRate returns the rate that a switch's traffic has to share, or 0 if there is none.
-func (run Run) crossbarRate() units.Bandwidth {
-	if s := run.Config.Switch; s.Model == config.Pisces && s.Crossbar.Arbitrator != config.NoContention {
-		return s.Crossbar.Bandwidth
-	}
-	return 0
 }
 
 // throughSwitches returns, by switch, the bytes that left it.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/toruscope/toruscope/engine/machine/topology"
-	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/engine/workload/collective/schedule"
 )
@@ -58,26 +57,13 @@ func (run Run) lowerBound() (b bound) {
 	root := w.NodeOf[min(settings.Root, w.Ranks-1)]
 
 	hops := farthest(run.Result.Machine, root, ranksOn)
-	ends, perHop := run.latencies()
-	b.raise(ends+units.Time(hops)*perHop, func() string { return fmt.Sprintf("its ranks are up to %d hops apart", hops) })
+	limits := run.limits()
+	b.raise(limits.EndLatency+units.Time(hops)*limits.HopLatency, func() string { return fmt.Sprintf("its ranks are up to %d hops apart", hops) })
 
-	cuts := cutter{Run: run, rates: run.rates(), collective: collective, size: float64(size), ranksOn: ranksOn, root: root, bound: &b}
+	cuts := cutter{Run: run, rates: limits, collective: collective, size: float64(size), ranksOn: ranksOn, root: root, bound: &b}
 	cuts.aroundNodes(nodes)
 	cuts.throughTheMiddle()
 	return b
-}
-
-// latencies returns the least that a message pays at its two ends together, and for a hop, on the networks that the run used.
-func (run Run) latencies() (ends, perHop units.Time) {
-	c := run.Config
-	ends, perHop = c.Node.NIC.Injection.Latency+c.Node.NIC.EjectionLatency, c.Switch.Link.Latency
-	switch wire := run.Result.Summary.Networks; {
-	case wire[network.LogP].Messages == 0:
-		return ends, perHop
-	case wire[network.Pisces].Messages == 0:
-		return c.Switch.LogP.OutInLatency, c.Switch.LogP.HopLatency
-	}
-	return min(ends, c.Switch.LogP.OutInLatency), min(perHop, c.Switch.LogP.HopLatency)
 }
 
 // farthest returns the most links on a shortest path from one node to any that has ranks.

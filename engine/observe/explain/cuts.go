@@ -3,8 +3,8 @@ package explain
 import (
 	"fmt"
 
-	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/engine/workload/collective/schedule"
 )
@@ -12,7 +12,7 @@ import (
 // cutter raises a bound by cuts: what must cross from one part of the machine to the rest, over what can carry it.
 type cutter struct {
 	Run
-	rates      rates
+	rates      network.Limits
 	collective schedule.Collective
 	size       float64
 	ranksOn    []float64
@@ -30,7 +30,7 @@ func (c *cutter) try(bytes float64, rate units.Bandwidth, who string) {
 	}
 	// The models truncate the time of a byte on each cable, which makes it up to a tick short.
 	perByte := float64(units.Second)/float64(rate) - 1
-	c.bound.raise(units.Time(min(bytes*c.rates.paid*perByte, float64(units.MaxTime))), func() string {
+	c.bound.raise(units.Time(min(bytes*c.rates.Paid*perByte, float64(units.MaxTime))), func() string {
 		return fmt.Sprintf("%s %v at no more than %v", who, units.Bytes(bytes), rate)
 	})
 }
@@ -38,7 +38,7 @@ func (c *cutter) try(bytes float64, rate units.Bandwidth, who string) {
 // capacity returns the rate of the links from s to switches that are not inside.
 func (c *cutter) capacity(s topology.Switch, inside func(topology.Switch) bool) (rate units.Bandwidth) {
 	m := c.Result.Machine
-	for l := m.First[s]; l < m.First[s+1] && c.rates.links; l++ {
+	for l := m.First[s]; l < m.First[s+1] && c.rates.Links; l++ {
 		if to := m.To[l]; to != topology.NoSwitch && !inside(to) {
 			rate += m.Cable(l).Bandwidth
 		}
@@ -55,14 +55,14 @@ func (c *cutter) aroundNodes(nodes float64) {
 		if here == 0 {
 			continue
 		}
-		out, in := c.rates.out, c.rates.in
-		if c.Config.Switch.Model == config.Pisces && c.rates.links {
-			in = slower(in, m.Cables[host.Class].Bandwidth*units.Bandwidth(c.Config.Node.NIC.Injection.Ports))
+		out, in := c.rates.Out, c.rates.In
+		if c.rates.Ejectors > 0 {
+			in = network.Slower(in, m.Cables[host.Class].Bandwidth*units.Bandwidth(c.rates.Ejectors))
 		}
 		shared := node > 0 && m.Hosts[node-1].Switch == host.Switch || node+1 < m.Nodes() && m.Hosts[node+1].Switch == host.Switch
 		if !shared {
 			cables := c.capacity(host.Switch, func(s topology.Switch) bool { return s == host.Switch })
-			out, in = slower(out, cables), slower(in, cables)
+			out, in = network.Slower(out, cables), network.Slower(in, cables)
 		}
 		isRoot := topology.Node(node) == c.root
 		c.try(c.cross(here, total-here, isRoot), out, "some node must send")

@@ -48,24 +48,24 @@ func has(parts []network.Part, key string) bool {
 // charged says whether anything off the path paid for the key, and contended whether the path met other traffic.
 func (run Run) whyIdle(name string, charged, contended bool) string {
 	key, _ := config.Lookup(name)
-	wire := run.Result.Summary.Networks
+	model, wire := run.model(), run.Result.Summary.Networks
 	packetsOnly := key.When.Key == "switch.name" && !slices.Contains(key.When.Values, string(config.LogP)) ||
 		strings.HasPrefix(name, "node.nic.injection.") || strings.HasPrefix(name, "node.nic.ejection.")
 	rate := key.Type == config.BandwidthType || key.Type == config.FrequencyType
 	switch {
 	case strings.HasPrefix(name, "workload."), run.isZero(name):
 		return ""
-	case !charged && packetsOnly && run.Config.Switch.Model == config.Pisces && wire[network.Pisces].Messages == 0:
-		return fmt.Sprintf("no message between nodes was larger than node.nic.negligible_size (%v), so none took PISCES", run.Config.Node.NIC.NegligibleSize)
+	case !charged && packetsOnly && run.madeNoPackets():
+		return fmt.Sprintf("no message between nodes was larger than node.nic.negligible_size (%v), so none took %s", run.Config.Node.NIC.NegligibleSize, model.Title)
 	case strings.HasPrefix(name, "switch.logp.") && wire[network.LogP].Messages == 0:
 		return "no message took LogP"
 	case !rate && key.Type != config.TimeType:
 		return ""
-	case contended && (charged || rate || run.Config.Switch.Model == config.LogP):
+	case contended && (charged || rate || !model.SharesLinks):
 		return "" // it may be what made the other traffic late or slow
 	case charged:
 		return "it delays only what is off the critical path"
-	case rate && packetsOnly && run.Config.Switch.Model != config.LogP:
+	case rate && packetsOnly && model.SharesLinks:
 		return "it is not the slowest stage on any message's way"
 	}
 	return "nothing in this run pays it"

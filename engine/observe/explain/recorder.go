@@ -130,11 +130,3 @@ func (r *Recorder) criticalPath() []network.Part {
 	}
 	return parts
 }
-
-// payloadOn returns the tally of the payloads that took a network.
-func (r *Recorder) payloadOn(name network.Name) tally {
-	if i := slices.IndexFunc(r.traffic, func(t tally) bool { return t.network == name && t.leg == sim.Data }); i >= 0 {
-		return r.traffic[i]
-	}
-	return tally{}
-}

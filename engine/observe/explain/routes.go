@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/support/stable"
 	"github.com/toruscope/toruscope/engine/units"
@@ -35,12 +34,12 @@ func (run Run) why(t tally) string {
 	if t.smallest != t.largest {
 		sizes = fmt.Sprintf("%v to %v is", t.smallest, t.largest)
 	}
-	switch limit := run.Config.Node.NIC.NegligibleSize; {
+	switch model, limit := run.model(), run.Config.Node.NIC.NegligibleSize; {
 	case t.network == network.InNode:
 		return "both ranks are on one node"
-	case run.Config.Switch.Model != config.Pisces:
-		return fmt.Sprintf("switch.name is %s", run.Config.Switch.Model)
-	case t.network == network.Pisces:
+	case t.network == model.Name && !model.Packets:
+		return fmt.Sprintf("switch.name is %s", model.Name)
+	case t.network == model.Name:
 		return fmt.Sprintf("%s more than node.nic.negligible_size (%v)", sizes, limit)
 	case t.largest > limit:
 		return fmt.Sprintf("the job launcher always takes LogP, as does whatever is no more than node.nic.negligible_size (%v)", limit)

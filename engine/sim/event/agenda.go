@@ -32,20 +32,17 @@ func newAgenda() agenda {
 	return a
 }
 
-// More says whether Next has an event.
-func (a *agenda) More() bool { return a.left != 0 }
-
-// Next returns the next event of the site being run. It is good until another is added.
-func (a *agenda) Next() *Event {
+// pop returns the next event of the site being run. It is good until another is added.
+func (a *agenda) pop() *Event {
 	if a.left != a.listed {
-		return a.nextOfMany()
+		return a.popOfMany()
 	}
 	a.left--
 	a.listed--
 	return &a.slots[a.marks[a.listed&slotMask]&slotMask]
 }
 
-func (a *agenda) nextOfMany() *Event {
+func (a *agenda) popOfMany() *Event {
 	if a.listed <= shortList/4 {
 		for a.listed < shortList && a.left > a.listed {
 			e := a.excess.pop()

@@ -4,27 +4,17 @@ package event
 // an index within the class, and a Kind.
 type Channel uint32
 
-// Kind says what an event is. Where kinds share a class and an index, they run in the order listed.
+// Kind says what an event is. Where kinds share a class and an index, they run in the order of their numbers.
 type Kind uint8
 
-// The kinds of event.
+// The kinds of event that the nodes handle. A network model numbers its own from FirstModelKind.
 const (
-	LogPArrival Kind = iota // a message comes off the LogP network
+	Arrival Kind = iota // a transfer has arrived, or has left its NIC
+	Wake                // a rank ends a delay
+	Memory              // a node's memory ends one piece of an access
+	Local               // anything else in a node: small copies, whole accesses, deliveries between its ranks
 
-	LinkPacket // a packet's head reaches a switch from another
-	LinkCredit // credit returns to a switch's port
-
-	InjectionCredit // credit returns to a NIC
-	InjectionPacket // a packet's head reaches a switch from a NIC
-	EjectionPacket  // a message's last packet reaches a NIC, all at once
-	EjectionCredit  // credit returns to an ejection port
-
-	Crossbar // a packet has crossed a crossbar, or credit returns to it from a port
-
-	NIC    // a NIC has all of a message, or has sent all of one
-	Wake   // a rank ends a delay
-	Memory // PISCES memory ends an access
-	Local  // anything else in a node: small copies, LogP memory, deliveries between its ranks
+	FirstModelKind
 )
 
 const (
@@ -42,8 +32,10 @@ func channel(class, index int32) Channel {
 	return Channel(class)<<classShift | Channel(index)<<kindBits
 }
 
-// OnLogP returns the channel from the LogP network to a node.
-func OnLogP(node int32) Channel { return channel(0, node) }
+// Direct returns the channel of the messages that come to a node in one step, visiting no switch.
+func Direct(node int32) Channel { return channel(0, node) }
+
+func (c Channel) isDirect() bool { return c>>classShift == 0 }
 
 // OnLink returns the channels of a link between switches. Credit counts under the port that it returns to.
 func OnLink(link int32) Channel { return channel(1, link) }
@@ -62,9 +54,6 @@ func (c Channel) For(k Kind) Channel { return c | Channel(k) }
 
 // Kind returns what the channel carries.
 func (c Channel) Kind() Kind { return Kind(c & (1<<kindBits - 1)) }
-
-// IsPacket says whether an event of this kind is a packet's head that reaches a switch.
-func (k Kind) IsPacket() bool { return k == LinkPacket || k == InjectionPacket }
 
 // Place returns c without its kind.
 func (c Channel) Place() Channel { return c &^ (1<<kindBits - 1) }

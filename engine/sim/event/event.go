@@ -35,9 +35,17 @@ type Payload struct {
 	Size    int32
 }
 
-// SentFrom returns the payload of a LogPArrival. Of those that are born together, the channel of the event that
-// sent them decides the order. Such an event has no Size, and the channel takes its place so that an event fills 48 bytes.
-func SentFrom(origin Channel, ref int32) Payload { return Payload{Ref: ref, Size: int32(origin)} }
+// Handlers holds the function that runs each kind of event. It is lent the event only until it adds another.
+type Handlers [Kinds]func(*Event)
+
+// SentFrom returns the payload of a whole message on a Direct channel. Of those that are born together, the channel
+// of the event that sent them decides the order. It has no use for a packet's fields, and borrows them so that an event fills 48 bytes.
+func SentFrom(origin Channel, ref int32, size units.Bytes) Payload {
+	return Payload{Spacing: units.Time(size), Ref: ref, Size: int32(origin)}
+}
+
+// Bytes returns the size that SentFrom was given.
+func (p Payload) Bytes() units.Bytes { return units.Bytes(p.Spacing) }
 
 func (e *Event) before(f *Event) bool {
 	switch {
@@ -47,7 +55,7 @@ func (e *Event) before(f *Event) bool {
 		return e.Channel < f.Channel
 	case e.Born != f.Born:
 		return e.Born < f.Born
-	case e.Channel.Kind() == LogPArrival && e.Size != f.Size:
+	case e.Channel.isDirect() && e.Size != f.Size:
 		return Channel(e.Size) < Channel(f.Size)
 	}
 	return int32(e.Seq-f.Seq) < 0

@@ -1,6 +1,7 @@
 package event
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/toruscope/toruscope/engine/support/pool"
@@ -18,6 +19,9 @@ const (
 	maxShift     = 32 // see mark
 )
 
+// Never is the time of the next event where there is none.
+const Never units.Time = math.MaxInt64
+
 // Queue yields events one window of time after another.
 //
 // A window is no wider than the lookahead, the least time in which one site can affect another. So
@@ -28,6 +32,8 @@ type Queue struct {
 	window int64 // the one being run
 	start  units.Time
 	seq    uint32
+
+	instant bool // the lookahead is 0
 
 	ring   [ringSize]bucket
 	filled [ringSize / 64]uint64 // which buckets hold events
@@ -52,7 +58,7 @@ func NewQueue(sites int, lookahead units.Time, pending int) *Queue {
 	q := &Queue{
 		window: -1, shift: uint(min(bits.Len64(uint64(lookahead))-1, maxShift)),
 		store: make([]Event, chunkSize, pending+64*chunkSize), nextChunk: []int32{0},
-		far: newHeap(), agenda: newAgenda(),
+		instant: lookahead == 0, far: newHeap(), agenda: newAgenda(),
 	}
 	if lookahead < 1<<minShift {
 		q.shift, sites = oneSiteShift, 1
@@ -64,8 +70,9 @@ func NewQueue(sites int, lookahead units.Time, pending int) *Queue {
 // Start returns the start of the window being run. Every event before it has run.
 func (q *Queue) Start() units.Time { return q.start }
 
-// Overflowed says whether an event was added past units.MaxTime.
-func (q *Queue) Overflowed() bool { return q.overflow }
+// KeepsOrder says whether the events of one instant run in the order of their channels.
+// With no lookahead they may not, since one can add another that should have come before it.
+func (q *Queue) KeepsOrder() bool { return !q.instant }
 
 // Key returns the key of a new event, which is the last so far in the order of creation.
 func (q *Queue) Key(at, born units.Time, channel Channel) Key {
@@ -94,8 +101,7 @@ func (q *Queue) Add(key Key, site Site, payload Payload) {
 // HasRoom says whether an event at that time may take Place in place of Add. It is the usual case, and both inline.
 func (q *Queue) HasRoom(at units.Time) bool {
 	window := int64(at) >> (q.shift & 63)
-	// Within the ring, and a free slot in the bucket: as one test, which is a jump fewer in wasm.
-	return uint64(window-q.window)|uint64(int64(q.ring[window&(ringSize-1)].end&(chunkSize-1))-1) < ringSize
+	return uint64(window-q.window) < ringSize && q.ring[window&(ringSize-1)].end&(chunkSize-1) != 0
 }
 
 // Place is Add for an event that has room.
@@ -130,8 +136,9 @@ func (q *Queue) extend(window int64) {
 	b.end = chunk * chunkSize
 }
 
-// Advance moves to the next window that has events, and returns how many. It returns 0 at the end.
-func (q *Queue) Advance() int {
+// Next moves to the next window that has events, and returns its start: Never if there is none,
+// and a time past units.MaxTime if an event was added there.
+func (q *Queue) Next() units.Time {
 	for chunk := q.running; chunk != 0; chunk = q.nextChunk[chunk] {
 		q.spare = append(q.spare, chunk)
 	}
@@ -151,16 +158,19 @@ func (q *Queue) Advance() int {
 		q.Place(e.Key, e.Site, e.Payload)
 	}
 	q.window, q.start = window, units.Time(window<<q.shift)
-	q.overflow = q.overflow || q.Start() > units.MaxTime
-	if !found || q.overflow {
-		return 0
+	if q.overflow || q.start > units.MaxTime {
+		return units.MaxTime + 1
+	}
+	if !found {
+		return Never
 	}
 
 	i := uint64(window) % ringSize
 	b := q.ring[i]
 	q.ring[i], q.running = bucket{}, b.first
 	q.filled[i/64] &^= 1 << (i % 64)
-	return q.plan(b)
+	q.plan(b)
+	return q.start
 }
 
 // nextFilled returns the first window after the present one whose bucket holds events.

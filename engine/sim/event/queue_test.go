@@ -30,6 +30,8 @@ func (q *Queue) add(at units.Time, c Channel, s Site, ref int32) {
 	q.Add(q.Key(at, 0, c), s, Payload{Ref: ref})
 }
 
+func (q *Queue) runAll(run func(*Event)) { q.Run(&Handlers{run}) }
+
 func TestEachSiteSeesTheOrderOfOneGlobalHeap(t *testing.T) {
 	for _, lookahead := range []units.Time{0, units.Picosecond, 60 * units.Nanosecond, units.Millisecond} {
 		for _, sites := range []int{1, 3, 200} {
@@ -46,8 +48,8 @@ func TestEachSiteSeesTheOrderOfOneGlobalHeap(t *testing.T) {
 
 			q := NewQueue(sites, lookahead, 0)
 			q.add(0, 0, 0, 1)
-			for q.Advance() > 0 {
-				q.Run(func(e *Event) {
+			for q.Next() != Never {
+				q.runAll(func(e *Event) {
 					if len(want[e.Site]) == 0 || want[e.Site][0] != e.Ref {
 						t.Fatalf("lookahead %v, %d sites: event %d runs out of turn at site %d", lookahead, sites, e.Ref, e.Site)
 					}
@@ -70,9 +72,9 @@ func TestTiesOnOneChannelKeepTheOrderOfCreation(t *testing.T) {
 	for ref := range int32(40) {
 		q.add(units.Microsecond, OnLink(7), 0, ref)
 	}
-	q.Advance()
+	q.Next()
 	var ran []int32
-	if q.Run(func(e *Event) { ran = append(ran, e.Ref) }); len(ran) != 40 || !slices.IsSorted(ran) {
+	if q.runAll(func(e *Event) { ran = append(ran, e.Ref) }); len(ran) != 40 || !slices.IsSorted(ran) {
 		t.Errorf("the events ran as %v", ran)
 	}
 }
@@ -82,9 +84,9 @@ func TestAnEventWouldBeNextOnlyIfNoOtherCouldComeFirst(t *testing.T) {
 	q.add(10, OnLink(5), 0, 1)
 	q.add(20, OnLink(5), 0, 2)
 	q.add(15, OnLink(5), 1, 3) // another site's
-	q.Advance()
+	q.Next()
 	asked := 0
-	q.Run(func(e *Event) {
+	q.runAll(func(e *Event) {
 		for key, after := range map[Key][2]bool{
 			{At: 19, Channel: OnLink(9)}:                {true, true},
 			{At: 20, Channel: OnLink(4)}:                {true, true},
@@ -108,7 +110,7 @@ func TestTimeBeyondTheLimitStopsTheQueue(t *testing.T) {
 	for _, at := range []units.Time{units.MaxTime + units.Second, -1 << 62} {
 		q := NewQueue(1, units.Nanosecond, 0)
 		q.add(at, 0, 0, 0)
-		if q.Advance() != 0 || !q.Overflowed() {
+		if next := q.Next(); next <= units.MaxTime || next == Never {
 			t.Errorf("an event at %d ticks went unnoticed", at)
 		}
 	}

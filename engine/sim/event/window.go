@@ -13,31 +13,6 @@ type batches struct {
 	latest  []int64 // by site: planned, plus the index of its last event. Its length is a power of two
 }
 
-// Run runs the present window.
-func (q *Queue) Run(run func(*Event)) {
-	for batch := q.Batch(); len(batch) > 0; batch = q.Batch() {
-		q.RunPicked(batch, All(batch), run)
-	}
-}
-
-// RunPicked runs what is on the agenda and some events of a batch. The others must be Alone, and have been run.
-// A hot caller may write this loop out, so that an event costs one call fewer.
-func (q *Queue) RunPicked(batch []Event, picks Picks, run func(*Event)) {
-	for ; ; picks = picks.Rest() {
-		for q.More() {
-			run(q.Next())
-		}
-		if picks == 0 {
-			return
-		}
-		if e := &batch[picks.First()]; e.Alone() {
-			run(e)
-		} else if e.Last() {
-			q.Gather(e)
-		}
-	}
-}
-
 // Batch returns the next few events of the window, or none at its end.
 func (q *Queue) Batch() []Event {
 	chunk := q.cursor
@@ -54,14 +29,8 @@ func (q *Queue) Batch() []Event {
 // Alone says whether e is the only event of its site in the batches.
 func (e *Event) Alone() bool { return e.link == 0 }
 
-// LonePacket says whether e is a packet that is alone at its switch.
-func (e *Event) LonePacket() bool {
-	const otherKinds = ^uint32(1<<LinkPacket | 1<<InjectionPacket)
-	return otherKinds>>(e.Channel&(Kinds-1))&1|uint32(e.link) == 0
-}
-
-// Last says whether e is the last of several that its site has in the batches.
-func (e *Event) Last() bool { return e.link > 0 }
+// last says whether e is the last of several that its site has in the batches.
+func (e *Event) last() bool { return e.link > 0 }
 
 // Picks is a set of the events of a batch, a bit for each.
 type Picks uint64
@@ -75,19 +44,17 @@ func (p Picks) First() int { return bits.TrailingZeros64(uint64(p)) }
 // Rest returns the set without its first.
 func (p Picks) Rest() Picks { return p & (p - 1) }
 
-// plan links the events of a bucket that share a site, and returns how many it has.
+// plan links the events of a bucket that share a site.
 // The last of a site's events holds the index of the one before it; each earlier one, the complement of that.
-func (q *Queue) plan(b bucket) (events int) {
+func (q *Queue) plan(b bucket) {
 	q.planned += 1 << 32
 	q.cursor, q.end = b.first, b.end
 	for q.cursor != 0 {
 		first := q.planned + int64(q.cursor)*chunkSize
 		batch := q.Batch()
 		link(batch, q.store, q.latest, first)
-		events += len(batch)
 	}
 	q.cursor = b.first
-	return events
 }
 
 // link plans one batch, whose first event has the given number. Inlined, it would be short of registers.
@@ -108,8 +75,8 @@ func link(batch, store []Event, latest []int64, number int64) {
 	}
 }
 
-// Gather puts the Last event of a site on the agenda, and those before it.
-func (q *Queue) Gather(e *Event) {
+// gather puts the last event of a site on the agenda, and those before it.
+func (q *Queue) gather(e *Event) {
 	q.insert(e.Key, e.Site, e.Payload)
 	for i := e.link; i != 0; i = ^e.link {
 		e = &q.store[i]

@@ -1,43 +1,106 @@
-// Package network holds what the network models have in common: their names, how they report load,
-// and the causes among which they split a message's time. The models are its sub-packages.
+// Package network is the interface between the simulation and its network models, which are its sub-packages.
+//
+// A network moves transfers from node to node, and knows nothing of MPI. It also keeps the run's clock,
+// since each model has its own best way to order events.
 package network
 
-import "github.com/toruscope/toruscope/engine/units"
+import (
+	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/machine/routing"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/units"
+)
 
-// Name names a way that a wire message can travel.
+// Network is the state of a model in one run.
+type Network interface {
+	Clock() Clock
+	// Run runs the batch of events that Clock.Next has moved to, and returns a count that grows with the work that it took.
+	Run() (work int)
+
+	// Send takes a transfer through the NICs and the switches, where it competes with others.
+	Send(t *Transfer)
+	// Bypass delivers a transfer that is too small to disturb any other, in the time that LogP gives it.
+	// It makes no event at the source, and so ignores t.Left.
+	Bypass(t *Transfer)
+
+	// Split gives keys their shares of the time that t took to reach a stage, which it is reaching now.
+	// What is left over is contention. It returns the way that t took.
+	Split(s *Split, t *Transfer, stage Stage) Name
+	// Stall is asked when no events are left. It returns nil if every transfer has arrived.
+	Stall() *Stall
+	// Report ends the run.
+	Report() Report
+	// Queues returns the queueing times so far. The bytes have no meaning.
+	Queues() Loads
+}
+
+// Clock orders a network's events, and the timers of the nodes among them.
+type Clock interface {
+	// Next moves to the next batch of events, and returns a time before which all events have run.
+	// That is event.Never at the end, and past units.MaxTime if time has overflowed.
+	Next() units.Time
+	// SetTimer has an event run at a node. If that is not the node whose event is being run,
+	// the time must be at least the latency between two nodes away, unless Setup.OneOrder is set.
+	SetTimer(at units.Time, kind event.Kind, node event.Site, ref int32)
+	// Await is SetTimer for a caller that has nothing else to do. If nothing comes first at its node,
+	// Await may set no timer and return true, and the caller goes on at that time.
+	Await(at units.Time, kind event.Kind, node event.Site, ref int32) (due bool)
+	// KeepsOrder says whether transfers that arrive at a node in one instant do so in the order in which they were sent.
+	KeepsOrder() bool
+}
+
+// Setup is what a network is built from.
+type Setup struct {
+	Config  *config.Config
+	Machine *topology.Machine
+	Router  routing.Router
+	// Handlers run the events of the nodes. The model adds its own kinds to its copy.
+	Handlers event.Handlers
+	// Ranks hints at how many events will be pending.
+	Ranks int
+	// OneOrder asks that all events run in the order of time, for nodes that affect each other with no delay.
+	// Otherwise only those of each node need to, which is faster.
+	OneOrder bool
+}
+
+// Transfer is one message on the wire. A network is lent it only for the call, and may change it.
+type Transfer struct {
+	// ID comes back as the Ref of an event at To, when all of the transfer is there.
+	ID int32
+	// Left, unless 0, comes back in the same way at From, when all of it has left the NIC.
+	Left int32
+
+	From, To topology.Node // which differ, unless Model.Loopback is set
+	Bytes    units.Bytes
+
+	// At is when the NIC gets it. It may be later than Now, the time of the event being run.
+	At, Now units.Time
+	// During is the channel of the event that sends it, which places it among those of the same instant.
+	During event.Channel
+}
+
+// Stage is an end of a transfer, up to which its time can be explained.
+type Stage uint8
+
+// The stages.
+const (
+	Arrived  Stage = iota // after Send
+	Left                  // after Send
+	Bypassed              // it has arrived, after Bypass
+)
+
+// Name names a way that a transfer can travel: a model, or the inside of a node.
 type Name string
 
-// The networks.
+// The ways that exist under every model.
 const (
 	LogP   Name = "logp"
-	Pisces Name = "pisces"
-	Flow   Name = "flow"
 	InNode Name = "node" // between ranks of one node
 )
 
-// Traffic counts wire messages, headers and acknowledgements included.
-type Traffic struct {
-	Messages int64       `json:"messages"`
-	Bytes    units.Bytes `json:"bytes"`
-}
-
-// Count adds one message.
-func (t *Traffic) Count(size units.Bytes) {
-	t.Messages++
-	t.Bytes += size
-}
-
-// Load is the traffic on a set of links. What took LogP is counted along its route too.
-type Load struct {
-	Bytes []units.Bytes
-	// Queue sums, over packets or flows, the seconds that each spent waiting here.
-	// It is not a units.Time because such sums outgrow the clock.
-	Queue []float64
-}
-
-// Loads is the traffic on every link of a machine.
-type Loads struct {
-	Links    Load // by topology.Link
-	Injected Load // by topology.Node: from the node to its switch
-	Ejected  Load // by topology.Node: from the switch to the node
-}
+// The names of the other models.
+const (
+	Pisces Name = "pisces"
+	Flow   Name = "flow"
+)

@@ -10,6 +10,7 @@ import (
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/observe/explain"
+	"github.com/toruscope/toruscope/engine/sim"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/site/app"
 	"github.com/toruscope/toruscope/site/job"
@@ -78,7 +79,7 @@ func (c *Panel) canSeek(row cause) bool { return c.lineOf(row).Line > 0 && !c.Ap
 
 func (c *Panel) canTryPisces() bool {
 	run := c.App.Run
-	return !c.App.Stale() && run.Config.Switch.Model == config.Pisces && run.Config.Node.NIC.NegligibleSize > 0 &&
+	return !c.App.Stale() && sim.ModelOf(run.Config).Packets && run.Config.Node.NIC.NegligibleSize > 0 &&
 		run.Result.Summary.Networks[network.LogP].Messages > 0
 }
 

@@ -1,35 +1,29 @@
-// Package flow is a fluid network. A transfer waits out the latency of its
+// Package flow is a network without packets. A transfer waits out the latency of its
 // route, then drains at its max-min fair share of the resources on that route.
-// There are no packets, so a transfer costs the same to simulate at any size.
-//
-// The network keeps its own clock. Its user starts transfers, and calls Advance
-// whenever nothing of its own is due at or before Next.
+// So a transfer costs the same to simulate at any size.
 package flow
 
 import (
-	"math"
-
 	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/support/pool"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-// Never is the time of the next event of an idle network.
-const Never units.Time = math.MaxInt64
-
 // tooLate stands for every time past the limit, so that sums of times cannot overflow.
 const tooLate = units.MaxTime + 1
 
-// ID is the caller's name for a transfer, or if negative for an alarm.
+// ID is the caller's name for a transfer or a timer.
 type ID int32
 
-// Arrival is a finished transfer. From its start it spent the latency of its route, then Drain, then Contention.
+// Arrival is a finished transfer, or a timer that is due. From its start a transfer spent the latency of its route, then Drain, then Contention.
 type Arrival struct {
 	ID         ID
 	Hops       int32      // links between switches
 	Limit      Limit      // the narrowest thing on its route
+	Kind       event.Kind // event.Arrival, or that of a timer
 	Drain      units.Time // what its bytes would take there with no other traffic
 	Contention units.Time // what it lost to other transfers
 }
@@ -45,6 +39,8 @@ type flow struct {
 	first, length, room int32 // its route is uses[first:first+length]
 	draining            bool
 	limit               Limit
+	timer               bool // it is no transfer
+	kind                event.Kind
 
 	left   float64    // bytes to go at since
 	since  units.Time // when its rate last changed
@@ -63,13 +59,13 @@ type flow struct {
 
 // Network is the state of one run.
 type Network struct {
-	plant
+	resourceMap
 	solver
 	pacer
 
 	now     units.Time
 	events  queue // of flows, by the time at which they begin or end
-	pending int   // transfers and alarms
+	pending int   // transfers and timers
 	// parked holds, by node, a flow of its own that has finished. In rings and pipelines its route serves again.
 	parked  []int32
 	begun   []int32 // flows that began at this instant
@@ -79,7 +75,7 @@ type Network struct {
 
 // New returns an idle network.
 func New(m *topology.Machine, router routing.Router, spec Spec) *Network {
-	n := &Network{plant: newPlant(m, router, spec), pacer: newPacer(spec.Tolerance)}
+	n := &Network{resourceMap: newResourceMap(m, router, spec), pacer: newPacer(spec.Tolerance)}
 	n.parked = make([]int32, m.Nodes())
 	n.gauges = make([]gauge, len(n.resources))
 	n.events.prepare()
@@ -105,6 +101,7 @@ func (n *Network) Start(at units.Time, from, to topology.Node, bytes units.Bytes
 	}
 	n.pending++
 	f.id, f.rate, f.bottleneck, f.draining = id, 0, none, false
+	f.timer, f.kind = false, event.Arrival
 	f.left = float64(bytes)
 	f.drain = duration(f.left, f.ceiling)
 	f.began = min(min(at, tooLate)+f.latency, tooLate)
@@ -112,22 +109,31 @@ func (n *Network) Start(at units.Time, from, to topology.Node, bytes units.Bytes
 	n.events.push(int64(f.began), i)
 }
 
-// Alarm makes Advance return a negative id at a time that is not before Now, so that a caller needs no clock of its own.
-func (n *Network) Alarm(at units.Time, id ID) {
+// SetTimer implements network.Clock. A timer is a flow of no bytes and no route.
+func (n *Network) SetTimer(at units.Time, kind event.Kind, _ event.Site, ref int32) {
 	i := n.flows.Take()
 	f := &n.flows.Items[i]
 	n.pending++
-	f.id, f.drain, f.draining = id, 0, false
-	f.began = min(at, tooLate)
+	f.id, f.timer, f.kind, f.drain, f.draining = ID(ref), true, kind, 0, false
+	f.began = units.Time(min(uint64(at), uint64(tooLate))) // unsigned, for a time that has overflowed
 	f.queued = f.began
 	n.events.push(int64(f.began), i)
 }
 
-// Next returns the time at which Advance has work to do, or Never.
+// Await implements network.Clock.
+func (n *Network) Await(at units.Time, kind event.Kind, node event.Site, ref int32) bool {
+	n.SetTimer(at, kind, node, ref)
+	return false
+}
+
+// KeepsOrder implements network.Clock. The queue does not promise an order among ties.
+func (n *Network) KeepsOrder() bool { return false }
+
+// Next implements network.Clock. It returns the time at which Advance has work to do.
 func (n *Network) Next() units.Time {
 	switch next := units.Time(n.events.least()); {
 	case n.pending == 0: // any events are ones that flows left behind
-		return Never
+		return event.Never
 	case next > n.deadline:
 		return n.now
 	default:
@@ -169,7 +175,7 @@ func (n *Network) begin(i int32, f *flow) {
 		n.finish(i, f)
 		return
 	}
-	f.draining, f.since, f.queued = true, n.now, Never
+	f.draining, f.since, f.queued = true, n.now, event.Never
 	n.met |= n.join(i, f)
 	n.begun = append(n.begun, i)
 }
@@ -231,9 +237,10 @@ func (n *Network) finish(i int32, f *flow) {
 	n.arrived = pool.Extend(n.arrived, 1)
 	a := &n.arrived[len(n.arrived)-1] // filled in place, since wasm copies a struct by a call
 	a.ID, a.Hops, a.Limit, a.Drain, a.Contention = f.id, f.hops, f.limit, drain, n.now-f.began-drain
-	f.queued, f.draining = Never, false
+	a.Kind = f.kind
+	f.queued, f.draining = event.Never, false
 	n.pending--
-	if parked := &n.parked[f.from]; *parked == 0 && f.id >= 0 {
+	if parked := &n.parked[f.from]; *parked == 0 && !f.timer {
 		*parked = i
 	} else {
 		n.flows.Put(i)

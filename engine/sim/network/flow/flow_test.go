@@ -13,6 +13,7 @@ import (
 
 	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
@@ -38,7 +39,7 @@ func play(n *Network, transfers []transfer) ([]units.Time, []Arrival) {
 		n.Start(t.at, t.from, t.to, t.bytes, ID(id))
 	}
 	ends, arrivals := make([]units.Time, len(transfers)), make([]Arrival, len(transfers))
-	for n.Next() != Never {
+	for n.Next() != event.Never {
 		for _, a := range n.Advance() {
 			ends[a.ID], arrivals[a.ID] = n.Now(), a
 		}
@@ -82,7 +83,7 @@ func TestFlowSetsMatchSimGrid(t *testing.T) {
 }
 
 // naiveEnds is the definition of the model: at every event, fill all the resources again from nothing.
-func naiveEnds(p *plant, transfers []transfer) []float64 {
+func naiveEnds(p *resourceMap, transfers []transfer) []float64 {
 	flows, begins := make([]flow, len(transfers)), make([]float64, len(transfers))
 	p.flows.Items = flows
 	for i, t := range transfers {
@@ -118,7 +119,7 @@ func naiveEnds(p *plant, transfers []transfer) []float64 {
 	return ends
 }
 
-func naiveFill(p *plant, active []*flow) {
+func naiveFill(p *resourceMap, active []*flow) {
 	spare := map[int32]float64{}
 	for _, f := range active {
 		for _, u := range p.uses[f.first : f.first+f.length] {
@@ -179,7 +180,7 @@ func TestRandomSetsMatchNaiveSolver(t *testing.T) {
 			at := units.Time(r.IntN(200_000)/grain*grain) * units.Nanosecond
 			transfers[i] = transfer{at, node(), node(), units.Bytes((1 + r.IntN(100_000)/grain) * grain)}
 		}
-		want := naiveEnds(&torus(spec, shape, redundant...).plant, transfers)
+		want := naiveEnds(&torus(spec, shape, redundant...).resourceMap, transfers)
 		got, _ := play(torus(spec, shape, redundant...), transfers)
 		for i := range got {
 			if !near(float64(got[i]), want[i], 1e-6) {
@@ -223,7 +224,7 @@ func TestTimeIsAccountedFor(t *testing.T) {
 	n := torus(Spec{HopLatency: units.Microsecond}, []int{7})
 	ends, arrivals := play(n, []transfer{{0, 0, 2, 1000}, {units.Microsecond, 1, 2, 3000}, {0, 4, 5, 0}})
 	us := units.Microsecond
-	want := []Arrival{{0, 2, Link, us, us}, {1, 1, Link, 3 * us, us}, {2, 1, Link, 0, 0}}
+	want := []Arrival{{ID: 0, Hops: 2, Drain: us, Contention: us}, {ID: 1, Hops: 1, Drain: 3 * us, Contention: us}, {ID: 2, Hops: 1}}
 	if !slices.Equal(arrivals, want) || !slices.Equal(ends, []units.Time{4 * us, 6 * us, us}) {
 		t.Errorf("arrivals %v at %v", arrivals, ends)
 	}
@@ -240,9 +241,9 @@ func TestTimeIsAccountedFor(t *testing.T) {
 func TestRoutesThatServeAgainAreCounted(t *testing.T) {
 	n := torus(Spec{}, []int{7})
 	for _, to := range []topology.Node{1, 1, 2, 0, 1} {
-		n.Alarm(n.Now(), -1)
+		n.SetTimer(n.Now(), event.Wake, 0, -1)
 		n.Start(n.Now(), 0, to, 100, 0)
-		for n.Next() != Never {
+		for n.Next() != event.Never {
 			n.Advance()
 		}
 	}

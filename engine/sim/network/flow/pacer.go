@@ -1,6 +1,9 @@
 package flow
 
-import "github.com/toruscope/toruscope/engine/units"
+import (
+	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/units"
+)
 
 const (
 	// window merges events that differ only by rounding into one solve.
@@ -24,7 +27,7 @@ const (
 // of their own times. No link is ever overfilled, so the error is on the slow side.
 type pacer struct {
 	tolerance float64
-	deadline  units.Time // no event after this is handled before solving; Never if rates are right
+	deadline  units.Time // no event after this is handled before solving; event.Never if rates are right
 	credit    int
 	spent     int64
 
@@ -34,7 +37,7 @@ type pacer struct {
 }
 
 func newPacer(tolerance float64) pacer {
-	return pacer{tolerance: tolerance, deadline: Never, latest: Never, credit: allowance}
+	return pacer{tolerance: tolerance, deadline: event.Never, latest: event.Never, credit: allowance}
 }
 
 // changed notes that a flow with a life of about that many ticks has begun or ended.
@@ -55,7 +58,7 @@ func (p *pacer) solved(work int) {
 	if p.changes > 0 {
 		p.widest = max(p.widest, p.slack)
 	}
-	p.deadline, p.latest, p.changes, p.sum = Never, Never, 0, 0
+	p.deadline, p.latest, p.changes, p.sum = event.Never, event.Never, 0, 0
 	p.spent += int64(work)
 	p.credit -= work
 	if p.credit < 0 {

@@ -8,7 +8,7 @@ import (
 )
 
 // route lists the resources of a flow, finds its ceiling and its latency, and counts its first bytes.
-func (p *plant) route(f *flow, from, to topology.Node, bytes units.Bytes) {
+func (p *resourceMap) route(f *flow, from, to topology.Node, bytes units.Bytes) {
 	if f.carried != 0 {
 		p.count(f)
 	}
@@ -48,7 +48,7 @@ func (p *plant) route(f *flow, from, to topology.Node, bytes units.Bytes) {
 }
 
 // narrow turns the links of a route into resources, and lowers its ceiling to the narrowest.
-func (p *plant) narrow(f *flow, links []use) {
+func (p *resourceMap) narrow(f *flow, links []use) {
 	if len(links) == 0 && p.spec.Injection.Bandwidth == 0 {
 		f.ceiling = perTick(p.machine.Cables[p.machine.Hosts[f.to].Class].Bandwidth)
 	}
@@ -64,7 +64,7 @@ func (p *plant) narrow(f *flow, links []use) {
 }
 
 // count adds what a flow has carried since its first transfer to the links of its route.
-func (p *plant) count(f *flow) {
+func (p *resourceMap) count(f *flow) {
 	bytes := f.carried
 	f.carried = 0
 	if bytes == 0 || f.from == f.to {
@@ -78,7 +78,7 @@ func (p *plant) count(f *flow) {
 	p.ejected[f.to] += bytes
 }
 
-func (p *plant) latency(hops int32) units.Time {
+func (p *resourceMap) latency(hops int32) units.Time {
 	s := &p.spec
 	if float64(hops)*float64(s.HopLatency) > float64(tooLate) {
 		return tooLate
@@ -87,7 +87,7 @@ func (p *plant) latency(hops int32) units.Time {
 }
 
 // crossEnds adds the resources of a route that are not links.
-func (p *plant) crossEnds(f *flow, from, to topology.Node) {
+func (p *resourceMap) crossEnds(f *flow, from, to topology.Node) {
 	p.cross(f, &p.injection, int32(from))
 	p.cross(f, &p.ejection, int32(to))
 	p.cross(f, &p.node, int32(from))
@@ -100,7 +100,7 @@ func (p *plant) crossEnds(f *flow, from, to topology.Node) {
 	}
 }
 
-func (p *plant) cross(f *flow, b *bank, index int32) {
+func (p *resourceMap) cross(f *flow, b *bank, index int32) {
 	if b.first == none {
 		return
 	}
@@ -116,7 +116,7 @@ func (p *plant) cross(f *flow, b *bank, index int32) {
 }
 
 // join makes flow i a member of its resources. It returns 0 if it is alone on all of them.
-func (p *plant) join(i int32, f *flow) (others int32) {
+func (p *resourceMap) join(i int32, f *flow) (others int32) {
 	uses, resources := p.uses[f.first:f.first+f.length], p.resources
 	for k := range uses {
 		u := &uses[k]
@@ -133,7 +133,7 @@ func (p *plant) join(i int32, f *flow) (others int32) {
 }
 
 // shares reports whether another flow is on any resource of f.
-func (p *plant) shares(f *flow) bool {
+func (p *resourceMap) shares(f *flow) bool {
 	for _, u := range p.uses[f.first : f.first+f.length] {
 		if p.resources[u.resource].count > 1 {
 			return true
@@ -143,7 +143,7 @@ func (p *plant) shares(f *flow) bool {
 }
 
 // crowd returns the most flows on any one resource of f.
-func (p *plant) crowd(f *flow) int32 {
+func (p *resourceMap) crowd(f *flow) int32 {
 	most := int32(0)
 	for _, u := range p.uses[f.first : f.first+f.length] {
 		most = max(most, p.resources[u.resource].count)

@@ -1,16 +1,16 @@
 package flow
 
-// Each flow has a run of plant.uses, and each resource a run of plant.members. A run that is outgrown is left behind for one
+// Each flow has a run of resourceMap.uses, and each resource a run of resourceMap.members. A run that is outgrown is left behind for one
 // twice as long. When a pool is full, only the runs in use move to the next, so that memory follows the routes under way.
 
 // reserve makes room for a new route of length resources.
-func (p *plant) reserve(f *flow, length int32) {
+func (p *resourceMap) reserve(f *flow, length int32) {
 	if length > f.room {
 		p.lengthen(f, max(length, 2*f.room))
 	}
 }
 
-func (p *plant) lengthen(f *flow, room int32) {
+func (p *resourceMap) lengthen(f *flow, room int32) {
 	if f.room = room; len(p.uses)+int(room) > cap(p.uses) {
 		p.packUses()
 		return
@@ -18,7 +18,7 @@ func (p *plant) lengthen(f *flow, room int32) {
 	f.first, p.uses = int32(len(p.uses)), p.uses[:len(p.uses)+int(room)]
 }
 
-func (p *plant) packUses() {
+func (p *resourceMap) packUses() {
 	needed := 0
 	for i := range p.flows.Items {
 		needed += int(p.flows.Items[i].room)
@@ -36,7 +36,7 @@ func (p *plant) packUses() {
 }
 
 // widen makes room for another member.
-func (p *plant) widen(r *resource) {
+func (p *resourceMap) widen(r *resource) {
 	if r.room = max(2*r.room, 4); len(p.members)+int(r.room) > cap(p.members) {
 		p.packMembers()
 		return
@@ -46,7 +46,7 @@ func (p *plant) widen(r *resource) {
 	copy(p.members[r.first:], p.members[old:old+r.count])
 }
 
-func (p *plant) packMembers() {
+func (p *resourceMap) packMembers() {
 	needed := 0
 	for i := range p.resources {
 		needed += int(p.resources[i].room)

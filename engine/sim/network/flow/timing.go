@@ -3,6 +3,7 @@ package flow
 import (
 	"math/bits"
 
+	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
@@ -58,7 +59,7 @@ func (n *Network) sweep() {
 	}
 	n.events.empty()
 	for i := range n.flows.Items {
-		if at := n.flows.Items[i].queued; i > 0 && at != Never {
+		if at := n.flows.Items[i].queued; i > 0 && at != event.Never {
 			n.events.push(int64(at), int32(i))
 		}
 	}

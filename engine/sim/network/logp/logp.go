@@ -1,98 +1,110 @@
-// Package logp is SST/macro's LogP network, in which a message's time follows from its size and its
-// distance alone, and the NIC that goes with it.
+// Package logp is SST/macro's LogP network, in which a transfer's time follows from its size and its distance alone.
+// The only contention is at the NICs: each sends one transfer at a time, and receives one at a time.
 package logp
 
 import (
-	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-// Network has no queues, so messages may overtake each other.
+// atNIC is the event of a transfer whose last byte comes off the wire.
+const atNIC = FirstFreeKind
+
+// Network is the state of one run.
 type Network struct {
-	outIn, perHop, perByte units.Time
+	Base
+	machine *topology.Machine
 
-	links routing.Tally
-	// By node. recent holds the last route to a node below it and the last to one above. A ring or a pipeline
-	// sends to the same ones again and again, and their routes are then walked only once more, at the end.
-	injected, ejected []units.Bytes
-	recent            [][2]Route
+	nics             []nic
+	latency, perByte units.Time // of a NIC
+	negligible       units.Bytes
 }
 
-// Route is the way from a node to one that it has sent to.
-type Route struct {
-	to        topology.Node // counted from 1
-	hops      int32
-	untallied units.Bytes
+type nic struct {
+	outFree, inFree units.Time // inFree is 0 until the first transfer, which never waits
+	outWait, inWait float64    // ticks
 }
 
-// New returns the network of a machine.
-func New(c config.LogPNetwork, m *topology.Machine, r routing.Router) *Network {
-	return &Network{
-		outIn: c.OutInLatency, perHop: c.HopLatency, perByte: c.Bandwidth.PerByte(),
-		links: routing.NewTally(m, r), recent: make([][2]Route, m.Nodes()),
-		injected: make([]units.Bytes, m.Nodes()), ejected: make([]units.Bytes, m.Nodes()),
+// New returns an idle network.
+func New(s network.Setup) (network.Network, error) {
+	c := s.Config.Node.NIC
+	n := &Network{
+		machine: s.Machine, nics: make([]nic, s.Machine.Nodes()),
+		latency: c.Injection.Latency, perByte: c.Injection.Bandwidth.PerByte(), negligible: c.NegligibleSize,
+	}
+	n.Init(s, s.Machine.Nodes(), units.MaxTime, n.Send)
+	n.arrival, n.Handlers[atNIC] = atNIC, n.receive
+	return n, nil
+}
+
+// Run implements network.Network.
+func (n *Network) Run() int { return n.Queue.Run(&n.Handlers) }
+
+// Send implements network.Network. The NIC's latency and bandwidth delay only the transfers after this one.
+func (n *Network) Send(t *network.Transfer) {
+	if t.At > t.Now {
+		n.Postpone(t)
+		return
+	}
+	c := &n.nics[t.From]
+	if c.outFree > t.At {
+		c.outWait += float64(c.outFree - t.At)
+		t.At, t.During = c.outFree, event.Direct(int32(t.From))
+	}
+	c.outFree = t.At + n.latency + units.Time(t.Bytes)*n.perByte
+	n.Bypass(t)
+	if t.Left != 0 {
+		n.Queue.SetTimer(c.outFree, event.Local, event.Site(t.From), t.Left)
 	}
 }
 
-// Lookahead returns the least time in which a message crosses m.
-func Lookahead(c config.LogPNetwork, m *topology.Machine) units.Time {
-	for n := 1; n < m.Nodes(); n++ {
-		if m.Hosts[n].Switch == m.Hosts[n-1].Switch {
-			return c.OutInLatency
+// receive delivers a transfer, or holds it until the NIC could have taken in all of it after the one before.
+func (n *Network) receive(e *event.Event) {
+	if size := e.Bytes(); size >= n.negligible {
+		c, takes := &n.nics[e.Site], units.Time(size)*n.perByte
+		if c.inFree != 0 && e.At-takes <= c.inFree {
+			c.inFree += takes
+			c.inWait += float64(c.inFree - e.At)
+			n.Queue.SetTimer(c.inFree, event.Arrival, e.Site, e.Ref)
+			return
 		}
+		c.inFree = e.At
 	}
-	return c.OutInLatency + c.HopLatency
+	n.Handlers[event.Arrival](e)
 }
 
-// Recent returns where the route between two nodes is kept. Unless it Leads there, the caller has it Learn the way.
-// These steps are apart so that all but the rare one inline.
-func (n *Network) Recent(from, to topology.Node) *Route { return &n.recent[from][uint32(from-to)>>31] }
-
-// Leads says whether r is the route to a node.
-func (r *Route) Leads(to topology.Node) bool { return r.to == to+1 }
-
-// Learn makes r the route between two nodes, for a message that is about to Cross.
-func (n *Network) Learn(r *Route, from, to topology.Node, size units.Bytes) {
-	if r.untallied != 0 {
-		n.tally(from, r.to-1, r.untallied)
+// Split implements network.Network.
+func (n *Network) Split(s *network.Split, t *network.Transfer, stage network.Stage) network.Name {
+	if stage != network.Left {
+		return n.Wire.Split(s, t)
 	}
-	// The walk that finds the length also counts the message.
-	r.to, r.hops, r.untallied = to+1, int32(n.tally(from, to, size)), -size
+	s.Give("node.nic.injection.latency", n.latency)
+	s.Give("node.nic.injection.bandwidth", units.Time(t.Bytes)*n.perByte)
+	return network.LogP
 }
 
-// Cross counts a message along a route, and returns how long it takes.
-func (n *Network) Cross(r *Route, size units.Bytes) units.Time {
-	r.untallied += size
-	return n.outIn + units.Time(r.hops)*n.perHop + n.Carry(size)
+// Stall implements network.Network. Nothing can get stuck in LogP.
+func (n *Network) Stall() *network.Stall { return nil }
+
+// Report implements network.Network.
+func (n *Network) Report() network.Report {
+	r := n.Wire.Report()
+	n.addQueues(&r.Loads)
+	return r
 }
 
-// Carry returns the part of a message's time that follows from its size.
-func (n *Network) Carry(size units.Bytes) units.Time { return units.Time(size) * n.perByte }
-
-func (n *Network) tally(from, to topology.Node, size units.Bytes) (hops int) {
-	n.injected[from] += size
-	n.ejected[to] += size
-	return n.links.Add(from, to, size)
+// Queues implements network.Network.
+func (n *Network) Queues() network.Loads {
+	loads := network.NewLoads(n.machine)
+	n.addQueues(&loads)
+	return loads
 }
 
-// Report gives r the bytes that have crossed, and ends the run.
-func (n *Network) Report(r *network.Loads) {
-	for node := range n.recent {
-		for _, route := range &n.recent[node] {
-			if route.untallied != 0 {
-				n.tally(topology.Node(node), route.to-1, route.untallied)
-			}
-		}
+func (n *Network) addQueues(loads *network.Loads) {
+	for node, c := range n.nics {
+		loads.Injected.Queue[node] += c.outWait / float64(units.Second)
+		loads.Ejected.Queue[node] += c.inWait / float64(units.Second)
 	}
-	r.Injected.Bytes, r.Ejected.Bytes, r.Links.Bytes = n.injected, n.ejected, n.links.Totals()
-}
-
-// Split gives the causes of the time that a message takes over the given number of hops.
-func (n *Network) Split(s *network.Split, hops int, size units.Bytes) {
-	s.Give("switch.logp.out_in_latency", n.outIn)
-	s.Give("switch.logp.hop_latency", units.Time(hops)*n.perHop)
-	s.Give("switch.logp.bandwidth", n.Carry(size))
 }

@@ -8,13 +8,13 @@ import (
 
 // This file takes a packet through a switch stage by stage, since it may have to wait at each.
 
-// arrive handles a packet that Forward has left.
+// arrive handles a packet that forward has left.
 func (n *Network) arrive(e *event.Event) {
 	l := n.cells[e.Ref]
 	c := &l.credit[crossbarSide]
 	if l.port.pending|c.waiters == 0 {
 		if l.room < e.Size {
-			l.room = n.linkCredit(l, e.At+1)
+			l.room = n.creditBack(l, e.At+1)
 		}
 		if l.room >= e.Size {
 			n.cross(l, e.At, e.At, e.Payload)
@@ -56,16 +56,16 @@ func (n *Network) cross(l *lane, since, now units.Time, p event.Payload) {
 	}
 
 	// If no earlier packet is held at the port, credit that is on its way is enough to settle this one's turn.
-	if out.pending == 0 && (l.room >= p.Size || n.linkCredit(l, reached+1) >= p.Size) {
+	if out.pending == 0 && (l.room >= p.Size || n.creditBack(l, reached+1) >= p.Size) {
 		n.leave(l, reached, bornOnArrival(reached), key.Seq, p)
 		return
 	}
 	out.pending++
-	if n.queue.WouldBeNext(key) {
+	if n.Queue.WouldBeNext(key) {
 		n.reachPort(l, reached, key.Seq, p)
 		return
 	}
-	n.queue.Add(key, l.site, p)
+	n.Queue.Add(key, l.site, p)
 }
 
 // insideSwitch handles a packet that has crossed the crossbar, or credit that returns to it for the lane
@@ -87,7 +87,7 @@ func (n *Network) insideSwitch(e *event.Event) {
 
 // reachPort handles a packet that has crossed the crossbar, and has note s.
 func (n *Network) reachPort(l *lane, now units.Time, s stamp, p event.Payload) {
-	if l.credit[linkSide].free < p.Size || n.linkCredit(l, now+1) < p.Size {
+	if l.credit[linkSide].free < p.Size || n.creditBack(l, now+1) < p.Size {
 		n.wait(l, linkSide, now+1, now, p)
 		return
 	}
@@ -95,7 +95,7 @@ func (n *Network) reachPort(l *lane, now units.Time, s stamp, p event.Payload) {
 	n.leave(l, now, bornOnArrival(now), s, p)
 }
 
-// creditPort handles a LinkCredit or an EjectionCredit, which sets free as many packets as fit.
+// creditPort handles a linkCredit or an ejectionCredit, which sets free as many packets as fit.
 func (n *Network) creditPort(e *event.Event) {
 	l, now := &n.lanes[e.Ref], e.At
 	c := &l.credit[linkSide]
@@ -133,15 +133,15 @@ func (n *Network) leave(l *lane, now, born units.Time, s stamp, p event.Payload)
 		if n.stepwise {
 			born, s = 0, n.newStamp()
 		}
-		n.queue.Add(event.Key{At: left, Born: born, Channel: inSwitch(l.site), Seq: s}, l.site, event.Payload{Ref: ^l.id, Size: p.Size})
+		n.Queue.Add(event.Key{At: left, Born: born, Channel: inSwitch(l.site), Seq: s}, l.site, event.Payload{Ref: ^l.id, Size: p.Size})
 	}
 
 	switch at := left + l.latency; {
 	case int32(out.to) < n.nodes:
 		n.eject(l, left, p)
-	case n.queue.HasRoom(at):
+	case n.Queue.HasRoom(at):
 		p.Ref += n.stride
-		n.queue.Place(event.Key{At: at, Channel: out.channel, Seq: n.newStamp()}, out.to, p)
+		n.Queue.Place(event.Key{At: at, Channel: out.channel, Seq: n.newStamp()}, out.to, p)
 	default:
 		n.sendOn(l, left, p)
 	}

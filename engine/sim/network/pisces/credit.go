@@ -50,8 +50,8 @@ func (n *Network) available(c *counter, side side, due units.Time) int32 {
 	}
 }
 
-// linkCredit returns the link credit that has come back to a lane before the given time.
-func (n *Network) linkCredit(l *lane, before units.Time) int32 {
+// creditBack returns the link credit that has come back to a lane before the given time.
+func (n *Network) creditBack(l *lane, before units.Time) int32 {
 	return n.available(&l.credit[linkSide], linkSide, before-l.latency)
 }
 
@@ -92,7 +92,7 @@ func (n *Network) dropNotes(l *lane, side side, s stamp, due units.Time) {
 		n.returnToPort(l, e)
 	} else {
 		key := event.Key{At: e.at[side], Born: bornOnArrival(e.at[linkSide]), Channel: inSwitch(l.site), Seq: s}
-		n.queue.Add(key, l.site, event.Payload{Ref: ^l.id, Size: e.size})
+		n.Queue.Add(key, l.site, event.Payload{Ref: ^l.id, Size: e.size})
 	}
 }
 
@@ -101,7 +101,7 @@ func (n *Network) dropNotes(l *lane, side side, s stamp, due units.Time) {
 func bornOnArrival(t units.Time) units.Time { return 2*t + 1 }
 func bornOnRelease(t units.Time) units.Time { return 2 * t }
 
-func inSwitch(site event.Site) event.Channel { return event.InSwitch(int32(site)).For(event.Crossbar) }
+func inSwitch(site event.Site) event.Channel { return event.InSwitch(int32(site)).For(pastCrossbar) }
 
 // returnToPort makes an event of the link credit of note e, unless a NIC can spend it ahead.
 func (n *Network) returnToPort(l *lane, e *note) {
@@ -110,11 +110,11 @@ func (n *Network) returnToPort(l *lane, e *note) {
 		n.returnToNIC(l, key.At, e)
 		return
 	}
-	if !n.queue.HasRoom(key.At) {
-		n.queue.Add(key, l.site, p)
+	if !n.Queue.HasRoom(key.At) {
+		n.Queue.Add(key, l.site, p)
 		return
 	}
-	n.queue.Place(key, l.site, p)
+	n.Queue.Place(key, l.site, p)
 }
 
 // mayRelease says whether a counter has waiters, and credit for the smallest packet.

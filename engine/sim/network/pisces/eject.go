@@ -7,8 +7,8 @@ import (
 
 // eject lets a packet's head into a NIC, which returns its credit once it has the tail.
 func (n *Network) eject(l *lane, left units.Time, p event.Payload) {
-	if n.inUse(n.place(n.stamp+1), n.queue.Start()) < 0 {
-		n.skipNotes(n.queue.Start())
+	if n.inUse(n.place(n.stamp+1), n.Queue.Start()) < 0 {
+		n.skipNotes(n.Queue.Start())
 		n.eject(l, left, p)
 		return
 	}
@@ -33,11 +33,11 @@ func (n *Network) eject(l *lane, left units.Time, p event.Payload) {
 	if t.toEject > 0 {
 		return
 	}
-	channel := event.InNode(int32(t.to)).For(event.NIC)
+	channel := event.InNode(int32(t.to)).For(event.Arrival)
 	if t.whole == t.head {
 		channel = l.port.channel
 	}
-	n.queue.Add(n.queue.Key(t.whole, t.head, channel), event.Site(t.to), event.Payload{Ref: t.arrived})
+	n.Queue.Add(n.Queue.Key(t.whole, t.head, channel), event.Site(t.to), event.Payload{Ref: t.arrived})
 	if n.rotors == nil {
 		n.parkRoute(t)
 	}

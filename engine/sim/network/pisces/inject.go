@@ -3,6 +3,7 @@ package pisces
 import (
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
@@ -20,11 +21,15 @@ type transfer struct {
 	next          int32 // in the ring of those that wait at a NIC
 }
 
-// Send starts a message at the time of the event being run, whose channel is given.
-//
-// When all of it is there, a NIC or an EjectionPacket event comes at its destination, with arrived as Ref.
-// Unless sent is 0, a NIC event with that Ref comes at its source when all of it has left.
-func (n *Network) Send(now units.Time, during event.Channel, from, to topology.Node, size units.Bytes, arrived, sent int32) {
+// Send implements network.Network.
+func (n *Network) Send(sent *network.Transfer) {
+	if sent.At > sent.Now {
+		n.Postpone(sent)
+		return
+	}
+	now, from, to := sent.At, sent.From, sent.To
+	size := max(sent.Bytes, 1) // even an empty transfer needs a packet
+	n.traffic.Count(size)
 	entry, exit := n.firstInjection+int32(from)*n.rails, n.firstEjection+int32(to)*n.rails
 	if n.nextRail != nil { // messages take turns on the ports, and arrive by the same rail
 		rail := n.nextRail[from]
@@ -34,19 +39,19 @@ func (n *Network) Send(now units.Time, during event.Channel, from, to topology.N
 	i, l := n.transfers.Take(), &n.lanes[entry<<(n.laneShift&31)]
 	t := &n.transfers.Items[i]
 	t.toInject, t.toEject, t.start, t.whole = size, size, now, 0
-	t.from, t.to, t.arrived, t.sent, t.exit = from, to, arrived, sent, exit<<(n.laneShift&31)
+	t.from, t.to, t.arrived, t.sent, t.exit = from, to, sent.ID, sent.Left, exit<<(n.laneShift&31)
 	if n.rotors == nil {
 		n.layRoute(t, i, l)
 	}
 
 	before := now
-	if during > l.channel.Place() {
+	if sent.During > l.channel.Place() {
 		before++
 	}
 	// While others wait, there is never the room for a packet.
 	for {
 		if l.room < n.mtu {
-			if l.room = n.linkCredit(l, before); l.room < n.mtu {
+			if l.room = n.creditBack(l, before); l.room < n.mtu {
 				n.waitAtNIC(l, before, i)
 				return
 			}
@@ -92,10 +97,10 @@ func (n *Network) inject(l *lane, now units.Time, t *transfer, i int32) bool {
 	t.start = -1
 
 	key := event.Key{At: head + l.latency, Channel: out.channel, Seq: n.newStamp()}
-	if n.queue.HasRoom(key.At) {
-		n.queue.Place(key, out.to, p)
+	if n.Queue.HasRoom(key.At) {
+		n.Queue.Place(key, out.to, p)
 	} else {
-		n.queue.Add(key, out.to, p)
+		n.Queue.Add(key, out.to, p)
 	}
 	if t.toInject > 0 {
 		return false
@@ -103,7 +108,7 @@ func (n *Network) inject(l *lane, now units.Time, t *transfer, i int32) bool {
 	n.smallestPacket = min(n.smallestPacket, p.Size)
 	if t.sent != 0 {
 		tail := head + units.Time(p.Size)*p.Spacing
-		n.queue.Add(n.queue.Key(tail, now, event.InNode(int32(l.site)).For(event.NIC)), l.site, event.Payload{Ref: t.sent})
+		n.Queue.Add(n.Queue.Key(tail, now, event.InNode(int32(l.site)).For(event.Arrival)), l.site, event.Payload{Ref: t.sent})
 	}
 	return true
 }
@@ -127,10 +132,10 @@ func (n *Network) returnToNIC(l *lane, at units.Time, e *note) {
 		}
 	}
 	l.port.pending++
-	n.queue.Add(event.Key{At: at, Channel: l.channel, Seq: e.stamp}, l.site, event.Payload{Ref: l.id, Size: e.size})
+	n.Queue.Add(event.Key{At: at, Channel: l.channel, Seq: e.stamp}, l.site, event.Payload{Ref: l.id, Size: e.size})
 }
 
-// creditNIC handles an InjectionCredit.
+// creditNIC handles an injectionCredit.
 func (n *Network) creditNIC(e *event.Event) {
 	l := &n.lanes[e.Ref]
 	l.port.pending--

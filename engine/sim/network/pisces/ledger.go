@@ -35,7 +35,7 @@ type note struct {
 
 func newLedger(c *config.Config) ledger {
 	longest := max(c.Switch.Link.Latency, c.Node.NIC.Injection.Latency, c.Node.NIC.EjectionLatency)
-	return ledger{notes: blankNotes(256), linger: min(longest+Lookahead(c), units.MaxTime)}
+	return ledger{notes: blankNotes(256), linger: min(longest+lookahead(c), units.MaxTime)}
 }
 
 // blankNotes returns an empty ring. Its first place is taken for ever, so that stamp 0 names no note.

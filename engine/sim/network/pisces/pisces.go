@@ -16,6 +16,7 @@ import (
 	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/sim/network/arbiter"
+	"github.com/toruscope/toruscope/engine/sim/network/logp"
 	"github.com/toruscope/toruscope/engine/support/pool"
 	"github.com/toruscope/toruscope/engine/units"
 )
@@ -26,9 +27,11 @@ const maxBuffer = units.GiB - 1
 
 // Network is the state of one run. Node n is event site n, and the switches follow the nodes.
 type Network struct {
-	queue   *event.Queue
-	machine *topology.Machine
-	config  *config.Config
+	logp.Base
+	machine  *topology.Machine
+	config   *config.Config
+	traffic  network.Traffic
+	splitter *splitter // once a transfer has been explained
 
 	mtu            int32
 	nodes          int32
@@ -51,7 +54,7 @@ type Network struct {
 	waiters   pool.Pool[waiter]
 	ledger
 	warms  bool  // the network outgrows the cache
-	warmth int32 // keeps the compiler from dropping what Warm reads
+	warmth int32 // keeps the compiler from dropping what warm reads
 }
 
 // port is the sending end of a link. It fills one cache line.
@@ -86,19 +89,20 @@ type lane struct {
 // laneID is an index into Network.lanes.
 type laneID = int32
 
-// Lookahead returns the least time in which one switch or NIC affects another.
-func Lookahead(c *config.Config) units.Time {
+// lookahead returns the least time in which one switch or NIC affects another.
+func lookahead(c *config.Config) units.Time {
 	return min(c.Switch.Link.Latency, c.Node.NIC.Injection.Latency, c.Node.NIC.EjectionLatency)
 }
 
-// Footprint returns about how much memory an idle network takes.
-func Footprint(c *config.Config, m *topology.Machine, r routing.Router) units.Bytes {
+// footprint returns about how much memory an idle network takes.
+func footprint(c *config.Config, m *topology.Machine, r routing.Router) units.Bytes {
 	ports := m.Links() + 2*m.Nodes()*max(c.Node.NIC.Injection.Ports, 1)
 	return units.Bytes(ports) * 64 * (1 + 1<<bits.Len(uint(r.Lanes()-1)))
 }
 
-// New returns the idle network of a machine, which schedules its events on q.
-func New(c *config.Config, m *topology.Machine, r routing.Router, q *event.Queue) (*Network, error) {
+// New returns an idle network.
+func New(s network.Setup) (*Network, error) {
+	c, m, r := s.Config, s.Machine, s.Router
 	injection := c.Node.NIC.Injection
 	if injection.MTU > maxBuffer {
 		return nil, diag.KeyErrorf("node.nic.injection.mtu", "packets of %v are past the limit of %v", injection.MTU, maxBuffer).
@@ -111,7 +115,7 @@ func New(c *config.Config, m *topology.Machine, r routing.Router, q *event.Queue
 		crossbars = 1
 	}
 	n := &Network{
-		queue: q, machine: m, config: c,
+		machine: m, config: c,
 
 		nodes:          int32(m.Nodes()),
 		mtu:            int32(injection.MTU),
@@ -127,15 +131,17 @@ func New(c *config.Config, m *topology.Machine, r routing.Router, q *event.Queue
 		routes:    newRoutes(r, m.Nodes()),
 		transfers: pool.New[transfer](m.Nodes()),
 		waiters:   pool.New[waiter](64),
-		warms:     Footprint(c, m, r) > cacheSize,
+		warms:     footprint(c, m, r) > cacheSize,
 		ledger:    newLedger(c),
 	}
 	if rails > 1 {
 		n.nextRail = make([]int32, m.Nodes())
 	}
+	n.Init(s, m.Nodes()+m.Switches(), lookahead(c), n.Send)
+	n.setHandlers()
 	n.lanes = make([]lane, len(n.ports)<<n.laneShift)
 	n.wire(r.Lanes())
-	if Lookahead(c) == 0 {
+	if lookahead(c) == 0 {
 		n.dropShortCuts()
 	}
 	return n, nil
@@ -157,8 +163,22 @@ func (n *Network) dropShortCuts() {
 	}
 }
 
-// Report adds the traffic so far to r.
-func (n *Network) Report(r *network.Loads) {
+// Report implements network.Network.
+func (n *Network) Report() network.Report {
+	r := n.Wire.Report()
+	r.Wire[network.Pisces] = n.traffic
+	n.addLoads(&r.Loads)
+	return r
+}
+
+// Queues implements network.Network.
+func (n *Network) Queues() network.Loads {
+	loads := network.NewLoads(n.machine)
+	n.addLoads(&loads)
+	return loads
+}
+
+func (n *Network) addLoads(r *network.Loads) {
 	add := func(load *network.Load, ports []port, perEntry int) {
 		for i := range ports {
 			p := &ports[i]

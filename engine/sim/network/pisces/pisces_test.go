@@ -11,6 +11,7 @@ import (
 	"github.com/toruscope/toruscope/engine/machine/fabric"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
@@ -44,38 +45,33 @@ func runTraffic(t *testing.T, text string, seed uint64, adjust func(*Network)) [
 	if err != nil {
 		t.Fatal(err)
 	}
-	nodes := f.Machine.Nodes()
-	q := event.NewQueue(nodes+f.Machine.Switches(), Lookahead(c), 0)
-	n, err := New(c, f.Machine, f.Router, q)
-	if err != nil {
+	const messages = 150
+	var n *Network
+	nodes, times := f.Machine.Nodes(), make([]units.Time, 2*messages)
+	setup := network.Setup{Config: c, Machine: f.Machine, Router: f.Router}
+	setup.Handlers[event.Arrival] = func(e *event.Event) { times[e.Ref] = e.At }
+	setup.Handlers[event.Wake] = func(e *event.Event) {
+		to := (int(e.Site) + 1 + int(e.Ref)%(nodes-1)) % nodes
+		n.Send(&network.Transfer{
+			ID: e.Ref, Left: (messages + e.Ref) * (e.Ref % 2), From: topology.Node(e.Site), To: topology.Node(to),
+			Bytes: units.Bytes(e.Size), At: e.At, Now: e.At, During: e.Channel,
+		})
+	}
+	if n, err = New(setup); err != nil {
 		t.Fatal(err)
 	}
 	adjust(n)
 
-	const messages = 150
-	rng, times, handlers := rand.New(rand.NewPCG(seed, 1)), make([]units.Time, 2*messages), n.Handlers()
+	rng, q := rand.New(rand.NewPCG(seed, 1)), n.Queue
 	for i := range int32(messages) {
 		from, at := rng.IntN(nodes), units.Time(rng.IntN(20))*units.Microsecond // few times, for many ties
 		message := event.Payload{Ref: i, Size: 1024 * (1 + rng.Int32N(12)) / (1 + rng.Int32N(3))}
 		q.Add(q.Key(at, 0, event.InNode(int32(from)).For(event.Wake)), event.Site(from), message)
 	}
-	run := func(e *event.Event) {
-		switch kind := e.Channel.Kind(); {
-		case handlers[kind] != nil:
-			handlers[kind](n, e)
-		case kind == event.Wake:
-			to := (int(e.Site) + 1 + int(e.Ref)%(nodes-1)) % nodes
-			n.Send(e.At, e.Channel, topology.Node(e.Site), topology.Node(to), units.Bytes(e.Size), e.Ref, (messages+e.Ref)*(e.Ref%2))
-		default:
-			times[e.Ref] = e.At
-		}
+	for q.Next() != event.Never {
+		n.Run()
 	}
-	for q.Advance() > 0 {
-		for batch := q.Batch(); len(batch) > 0; batch = q.Batch() {
-			q.RunPicked(batch, n.Forward(batch), run)
-		}
-	}
-	if stall := n.Stalled(); stall != nil || slices.Contains(times[:messages], 0) {
+	if stall := n.Stall(); stall != nil || slices.Contains(times[:messages], 0) {
 		t.Fatalf("not all messages arrived: %+v\n%s", stall, text)
 	}
 	return times
@@ -112,7 +108,7 @@ func TestAForgottenNoteStaysForgottenWhenItsStampComesRound(t *testing.T) {
 			promise(busy, 10+quarter<<32+units.Time(n.stamp-end+64))
 		}
 	}
-	if got := n.linkCredit(idle, 5); got != 100 {
+	if got := n.creditBack(idle, 5); got != 100 {
 		t.Errorf("%d bytes of credit are back, of 100", got)
 	}
 }

@@ -119,7 +119,7 @@ func (n *Network) steer(e *event.Event) {
 
 func (n *Network) steerAll(batch []event.Event) {
 	for i := range batch {
-		if e := &batch[i]; e.LonePacket() {
+		if e := &batch[i]; isLonePacket(e) {
 			n.steer(e)
 		}
 	}

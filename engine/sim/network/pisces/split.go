@@ -12,9 +12,9 @@ import (
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-// Splitter gives the causes of a message's time. What the message would take with the network to itself
+// splitter gives the causes of a message's time. What the message would take with the network to itself
 // is owed to keys, and the rest to contention.
-type Splitter struct {
+type splitter struct {
 	n     *Network
 	alone map[string]solo // by size and the cables of the route
 	key   []byte
@@ -24,8 +24,17 @@ type Splitter struct {
 // solo is how long a lone message takes to leave its NIC, and to arrive.
 type solo struct{ sent, arrived units.Time }
 
-// NewSplitter returns a splitter for messages on n.
-func NewSplitter(n *Network) *Splitter { return &Splitter{n: n, alone: map[string]solo{}} }
+// Split implements network.Network.
+func (n *Network) Split(s *network.Split, t *network.Transfer, stage network.Stage) network.Name {
+	if stage == network.Bypassed {
+		return n.Wire.Split(s, t)
+	}
+	if n.splitter == nil {
+		n.splitter = &splitter{n: n, alone: map[string]solo{}}
+	}
+	n.splitter.split(s, t.From, t.To, max(t.Bytes, 1), stage == network.Left)
+	return network.Pisces
+}
 
 // stage is something that a packet passes at a rate.
 type stage struct {
@@ -33,8 +42,8 @@ type stage struct {
 	perByte units.Time
 }
 
-// Split splits the time until a message arrives or, if sent is true, until it has left its NIC.
-func (sp *Splitter) Split(s *network.Split, from, to topology.Node, size units.Bytes, sent bool) {
+// split splits the time until a message arrives or, if sent is true, until it has left its NIC.
+func (sp *splitter) split(s *network.Split, from, to topology.Node, size units.Bytes, sent bool) {
 	n := sp.n
 	sp.hops = n.router.Route(sp.hops[:0], from, to)
 	alone := sp.solo(from, to, size)
@@ -43,7 +52,6 @@ func (sp *Splitter) Split(s *network.Split, from, to topology.Node, size units.B
 	if sent {
 		s.Give(slowest.key, units.Time(size)*slowest.perByte)
 		s.Give("node.nic.injection.credits", alone.sent-units.Time(size)*slowest.perByte)
-		s.GiveRest(network.Contention)
 		return
 	}
 
@@ -73,7 +81,6 @@ func (sp *Splitter) Split(s *network.Split, from, to topology.Node, size units.B
 	give(slowest.key, units.Time(size)*slowest.perByte)
 	give(n.storingKey(), stored)
 	give(n.creditKey(size, slowest.key), left)
-	s.GiveRest(network.Contention)
 }
 
 // storingKey returns the key that makes packets wait for their tails.
@@ -100,7 +107,7 @@ func (n *Network) creditKey(size units.Bytes, otherwise network.Cause) network.C
 }
 
 // solo times a message alone, on a line of switches cabled like its route.
-func (sp *Splitter) solo(from, to topology.Node, size units.Bytes) solo {
+func (sp *splitter) solo(from, to topology.Node, size units.Bytes) solo {
 	m := sp.n.machine
 	sp.key = binary.AppendVarint(sp.key[:0], int64(size))
 	sp.key = binary.AppendUvarint(binary.AppendUvarint(sp.key, uint64(m.Hosts[from].Class)), uint64(m.Hosts[to].Class))
@@ -115,7 +122,7 @@ func (sp *Splitter) solo(from, to topology.Node, size units.Bytes) solo {
 	return t
 }
 
-func (sp *Splitter) runAlone(from, to topology.Host, size units.Bytes) solo {
+func (sp *splitter) runAlone(from, to topology.Host, size units.Bytes) solo {
 	whole, c := sp.n.machine, sp.n.config
 	from.Switch, to.Switch = 0, topology.Switch(len(sp.hops))
 	m := &topology.Machine{Name: whole.Name, Cables: whole.Cables, Hosts: []topology.Host{from, to}}
@@ -125,22 +132,19 @@ func (sp *Splitter) runAlone(from, to topology.Host, size units.Bytes) solo {
 	m.First = append(m.First, topology.Link(len(sp.hops)), topology.Link(len(sp.hops)))
 
 	const arrived, sent = 1, 2
-	q := event.NewQueue(m.Nodes()+m.Switches(), Lookahead(c), 0)
-	n, _ := New(c, m, line{sp.n.router, len(sp.hops)}, q) // the config has made one network already
-	n.Send(0, event.InNode(0), 0, 1, size, arrived, sent)
 	var t solo
-	handlers := n.Handlers()
-	for q.Advance() > 0 {
-		q.Run(func(e *event.Event) {
-			switch handle := handlers[e.Channel.Kind()]; {
-			case handle != nil:
-				handle(n, e)
-			case e.Ref == sent:
-				t.sent = e.At
-			default:
-				t.arrived = e.At
-			}
-		})
+	setup := network.Setup{Config: c, Machine: m, Router: line{sp.n.router, len(sp.hops)}}
+	setup.Handlers[event.Arrival] = func(e *event.Event) {
+		if e.Ref == sent {
+			t.sent = e.At
+		} else {
+			t.arrived = e.At
+		}
+	}
+	n, _ := New(setup) // the config has made one network already
+	n.Send(&network.Transfer{ID: arrived, Left: sent, From: 0, To: 1, Bytes: size, During: event.InNode(0)})
+	for n.Queue.Next() <= units.MaxTime {
+		n.Run()
 	}
 	return t
 }

@@ -6,22 +6,17 @@ import (
 
 	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-// Stall says why messages are stuck in a network that has no more events.
-type Stall struct {
-	Reason string        // empty for a credit loop
-	Loop   []routing.Hop // lanes of which each is full of packets that wait for the next
-}
-
-// Stalled returns nil if every message has arrived. It is asked when no events are left.
-func (n *Network) Stalled() *Stall {
+// Stall implements network.Network.
+func (n *Network) Stall() *network.Stall {
 	if n.transfers.InUse() == 0 {
 		return nil
 	}
 	if credits := n.config.Node.NIC.Injection.Credits; credits < units.Bytes(n.mtu) {
-		return &Stall{Reason: fmt.Sprintf("node.nic.injection.credits (%v) is less than one packet (node.nic.injection.mtu, %v); raise it",
+		return &network.Stall{Reason: fmt.Sprintf("node.nic.injection.credits (%v) is less than one packet (node.nic.injection.mtu, %v); raise it",
 			credits, units.Bytes(n.mtu))}
 	}
 	// next says, for a lane with no link credit, which lane the packets that hold it are waiting for.
@@ -33,14 +28,16 @@ func (n *Network) Stalled() *Stall {
 			i = n.waiters.Items[i].next
 			p := &n.waiters.Items[i]
 			if p.Size > l.credit[crossbarSide].free && l.credit[linkSide].waiters == 0 { // and no packet holds any of the credit
-				return &Stall{Reason: fmt.Sprintf("switch.link.credits leaves each of a link's %d lanes %v, less than a packet of %v; raise it",
+				return &network.Stall{Reason: fmt.Sprintf("switch.link.credits leaves each of a link's %d lanes %v, less than a packet of %v; raise it",
 					n.router.Lanes(), units.Bytes(l.credit[crossbarSide].free), units.Bytes(p.Size))}
 			}
 			start = n.cells[p.Ref-1].id
 			next[start] = id
 		}
 	}
-	return &Stall{Loop: n.findLoop(next, start)}
+	loop := n.findLoop(next, start)
+	return &network.Stall{Loop: loop, Reason: "packets are deadlocked in the credit loop " + routing.NameCycle(n.machine, loop) +
+		"; choose a switch.router.name that is free of deadlock"}
 }
 
 // findLoop follows waiting packets downstream. Each full lane waits for another, so the walk must come round.

@@ -8,43 +8,23 @@ import (
 
 // A packet is the payload of an event. Its Ref is the place in routes.cells of the lane by which it is to leave.
 
-// Handler runs one kind of event.
-type Handler func(*Network, *event.Event)
-
-// Handlers returns the handlers of the network's own events, by kind. The other kinds have nil.
-func (n *Network) Handlers() [event.Kinds]Handler {
-	arrive := (*Network).arrive
-	if n.rotors != nil {
-		arrive = func(n *Network, e *event.Event) {
-			n.steer(e)
-			n.arrive(e)
-		}
-	}
-	return [event.Kinds]Handler{
-		event.LinkPacket: arrive, event.InjectionPacket: arrive,
-		event.LinkCredit: (*Network).creditPort, event.EjectionCredit: (*Network).creditPort,
-		event.InjectionCredit: (*Network).creditNIC,
-		event.Crossbar:        (*Network).insideSwitch,
-	}
-}
-
-// Forward runs those events of a batch that are the simplest and the commonest, and returns the others, a bit for each.
+// forward runs those events of a batch that are the simplest and the commonest, and returns the others, a bit for each.
 // They are packets that are alone at their switches and sure of their credit, which get through in one step.
 //
 // A crossbar lets heads out in order. So if no earlier packet is held at the port, this one is the port's next,
 // and its turn can be settled now. This is the simulator's hottest code. Inlined, it would be short of registers.
 //
 //go:noinline
-func (n *Network) Forward(batch []event.Event) (others event.Picks) {
+func (n *Network) forward(batch []event.Event) (others event.Picks) {
 	if n.warms {
-		n.Warm(batch)
+		n.warm(batch)
 	}
 	if n.rotors != nil {
 		n.steerAll(batch)
 	}
 	for i := range batch {
 		e := &batch[i]
-		if !e.LonePacket() {
+		if !isLonePacket(e) {
 			others |= 1 << (i & 63)
 			continue
 		}
@@ -83,12 +63,12 @@ func (n *Network) Forward(batch []event.Event) (others event.Picks) {
 			continue
 		}
 		at := e.At + l.latency
-		if !n.queue.HasRoom(at) {
+		if !n.Queue.HasRoom(at) {
 			n.sendOn(l, e.At, e.Payload)
 			continue
 		}
 		onward := event.Payload{Spacing: e.Spacing, Ref: e.Ref + n.stride, Size: e.Size}
-		n.queue.Place(event.Key{At: at, Channel: out.channel, Seq: n.stamp}, out.to, onward)
+		n.Queue.Place(event.Key{At: at, Channel: out.channel, Seq: n.stamp}, out.to, onward)
 	}
 	return others
 }
@@ -109,5 +89,5 @@ func contend(e *event.Event, crossbar *arbiter.Resource, out *port) (reached uni
 // sendOn sends a packet whose head leaves a port at the given time to the next switch.
 func (n *Network) sendOn(l *lane, left units.Time, p event.Payload) {
 	p.Ref += n.stride
-	n.queue.Add(event.Key{At: left + l.latency, Channel: l.port.channel, Seq: n.newStamp()}, l.port.to, p)
+	n.Queue.Add(event.Key{At: left + l.latency, Channel: l.port.channel, Seq: n.newStamp()}, l.port.to, p)
 }

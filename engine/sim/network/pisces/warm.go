@@ -5,14 +5,14 @@ import (
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-// cacheSize is the Footprint past which it pays to warm.
+// cacheSize is the footprint past which it pays to warm.
 const cacheSize = 4 * units.MiB
 
-// Warm brings into the cache what a batch of events will need.
+// warm brings into the cache what a batch of events will need.
 //
 // On a large machine a packet meets half a dozen cache misses, one after another. Short loops over many
 // packets let the processor wait for dozens at once. Go has no prefetch, so the loops sum what they read.
-func (n *Network) Warm(batch []event.Event) {
+func (n *Network) warm(batch []event.Event) {
 	if n.rotors != nil {
 		n.warmSteps(batch)
 		return
@@ -22,9 +22,9 @@ func (n *Network) Warm(batch []event.Event) {
 	for i := range batch {
 		e, l := &batch[i], &lanes[count%len(lanes)]
 		switch kind := e.Channel.Kind(); {
-		case kind.IsPacket(), kind == event.Crossbar && e.Ref > 0:
+		case isPacket(kind), kind == pastCrossbar && e.Ref > 0:
 			l.in, l.out = cells[e.Ref-1], cells[e.Ref]
-		case kind == event.LinkCredit, kind == event.EjectionCredit, kind == event.Crossbar:
+		case kind == linkCredit, kind == ejectionCredit, kind == pastCrossbar:
 			l.out = &n.lanes[max(e.Ref, ^e.Ref)]
 			l.in = l.out
 		default:
@@ -49,11 +49,11 @@ func (n *Network) Warm(batch []event.Event) {
 	n.warmth = sum
 }
 
-// warmSteps is Warm for sprayed packets, whose next lanes are not known until they are steered.
+// warmSteps is warm for sprayed packets, whose next lanes are not known until they are steered.
 func (n *Network) warmSteps(batch []event.Event) {
 	sum := int32(0)
 	for i := range batch {
-		if e := &batch[i]; e.Channel.Kind().IsPacket() {
+		if e := &batch[i]; isPacket(e.Channel.Kind()) {
 			sum += n.cells[e.Ref].room + n.tags[e.Ref]
 		}
 	}

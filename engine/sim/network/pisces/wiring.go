@@ -22,7 +22,7 @@ func (n *Network) wire(lanes int) {
 	kinds := make([]portKind, len(m.Cables))
 	for i, cable := range m.Cables {
 		kinds[i] = newPortKind(c.Switch.Arbitrator, cable.Bandwidth, c.LaneCredits(float64(cable.Width), lanes))
-		kinds[i].latency, kinds[i].packets, kinds[i].credit = c.Switch.Link.Latency, event.LinkPacket, event.LinkCredit
+		kinds[i].latency, kinds[i].packets, kinds[i].credit = c.Switch.Link.Latency, linkPacket, linkCredit
 	}
 	for s := range topology.Switch(m.Switches()) {
 		for l := m.First[s]; l < m.First[s+1]; l++ {
@@ -32,7 +32,7 @@ func (n *Network) wire(lanes int) {
 
 	injection := c.Node.NIC.Injection
 	nic := newPortKind(injection.Arbitrator, injection.Bandwidth, injection.Credits)
-	nic.latency, nic.packets, nic.credit = injection.Latency, event.InjectionPacket, event.InjectionCredit
+	nic.latency, nic.packets, nic.credit = injection.Latency, injectionPacket, injectionCredit
 	for first, end := 0, 0; first < m.Nodes(); first = end {
 		s := m.Hosts[first].Switch
 		for end < m.Nodes() && m.Hosts[end].Switch == s {
@@ -43,7 +43,7 @@ func (n *Network) wire(lanes int) {
 		for i := before; i < upTo; i++ {
 			node := event.Site(i / n.rails)
 			up, down := nic, kinds[m.Hosts[node].Class]
-			down.latency, down.packets, down.credit = c.Node.NIC.EjectionLatency, event.EjectionPacket, event.EjectionCredit
+			down.latency, down.packets, down.credit = c.Node.NIC.EjectionLatency, event.Arrival, ejectionCredit
 			if m.Name == topology.File { // a real cable is as slow one way as the other
 				up.PerByte = max(up.PerByte, down.PerByte)
 			}

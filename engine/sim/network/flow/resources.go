@@ -33,8 +33,8 @@ type bank struct {
 	limit Limit
 }
 
-// plant is the machine seen as resources. The first of them are its links, by number.
-type plant struct {
+// resourceMap is the machine seen as resources. The first of them are its links, by number.
+type resourceMap struct {
 	machine *topology.Machine
 	router  routing.Router
 	spec    Spec
@@ -64,8 +64,8 @@ func perTick(b units.Bandwidth) float64 {
 	return float64(b) / float64(units.Second)
 }
 
-func newPlant(m *topology.Machine, router routing.Router, spec Spec) plant {
-	p := plant{
+func newResourceMap(m *topology.Machine, router routing.Router, spec Spec) resourceMap {
+	p := resourceMap{
 		machine: m, router: router, spec: spec,
 		capacity:     make([]float64, m.Links()),
 		flows:        pool.New[flow](m.Nodes()),
@@ -97,7 +97,7 @@ func newPlant(m *topology.Machine, router routing.Router, spec Spec) plant {
 	return p
 }
 
-func (p *plant) addBank(count int, port units.Bandwidth, ports int, limit Limit) bank {
+func (p *resourceMap) addBank(count int, port units.Bandwidth, ports int, limit Limit) bank {
 	if port == 0 {
 		return bank{first: none}
 	}
@@ -106,7 +106,7 @@ func (p *plant) addBank(count int, port units.Bandwidth, ports int, limit Limit)
 	return b
 }
 
-func (p *plant) addEnd(end End, limit Limit) bank {
+func (p *resourceMap) addEnd(end End, limit Limit) bank {
 	m := p.machine
 	if end.Bandwidth != 0 || !p.spec.HostCables {
 		return p.addBank(m.Nodes(), end.Bandwidth, end.Ports, limit)
@@ -145,7 +145,7 @@ func pairLinks(m *topology.Machine) []topology.Link {
 	return shared
 }
 
-func (p *plant) loads() network.Loads {
+func (p *resourceMap) loads() network.Loads {
 	return network.Loads{
 		Links:    p.load(p.linkBytes, 0),
 		Injected: p.load(p.injected, p.injection.first),
@@ -153,7 +153,7 @@ func (p *plant) loads() network.Loads {
 	}
 }
 
-func (p *plant) load(bytes []units.Bytes, first int32) network.Load {
+func (p *resourceMap) load(bytes []units.Bytes, first int32) network.Load {
 	load := network.Load{Bytes: bytes, Queue: make([]float64, len(bytes))}
 	if first != none {
 		for i := range load.Queue {

@@ -1,0 +1,58 @@
+package flow
+
+import (
+	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/network"
+)
+
+// The keys to which a transfer owes time, besides limitKeys.
+const (
+	linkLatencyKey = "switch.link.latency"
+	injectionKey   = "node.nic.injection.latency"
+	ejectionKey    = "node.nic.ejection.latency"
+	loopbackKey    = "node.loopback.latency"
+)
+
+var limitKeys = [...]network.Cause{
+	Link:          "switch.link.bandwidth",
+	Injection:     "node.nic.injection.bandwidth",
+	Ejection:      "node.nic.ejection.bandwidth",
+	Node:          "node.nic.total_bandwidth",
+	Switch:        "switch.xbar.bandwidth",
+	LoopbackFlow:  "node.loopback.bandwidth",
+	LoopbackTotal: "node.loopback.total_bandwidth",
+}
+
+// hasHostCables says whether nodes hang on cables, which are then links like any other.
+// In a direct network they are the routers, and only the config can limit their way in and out.
+func hasHostCables(c *config.Config, m *topology.Machine) bool {
+	if tree := &c.Topology.FatTree; m.Name == topology.FatTree && tree.Down != nil {
+		return tree.Up[0]*tree.Parallel[0] == 1 // a node with more cables is built as a switch
+	}
+	return m.Name != topology.Torus && m.Name != topology.Mesh && m.Name != topology.Hypercube
+}
+
+func newSpec(c *config.Config, m *topology.Machine) Spec {
+	f, nic := &c.Flow, &c.Node.NIC
+	spec := Spec{
+		HopLatency:    c.Switch.Link.Latency,
+		Injection:     End{Latency: nic.Injection.Latency, Bandwidth: nic.Injection.Bandwidth, Ports: nic.Injection.Ports},
+		Ejection:      End{Latency: nic.EjectionLatency, Bandwidth: f.EjectionBandwidth, Ports: f.EjectionPorts},
+		HostCables:    hasHostCables(c, m),
+		HalfDuplex:    f.Duplex == config.HalfDuplex,
+		NodeBandwidth: f.NICBandwidth,
+		Loopback:      Loopback{Latency: f.LoopbackLatency, Bandwidth: f.LoopbackBandwidth, Total: f.LoopbackTotal},
+		Tolerance:     f.Tolerance,
+	}
+	if c.IsSet(string(limitKeys[Switch])) {
+		spec.SwitchBandwidth = c.Switch.Crossbar.Bandwidth
+	}
+	if spec.HostCables && !c.IsSet(injectionKey) {
+		spec.Injection.Latency = spec.HopLatency
+	}
+	if spec.HostCables && !c.IsSet(ejectionKey) {
+		spec.Ejection.Latency = spec.HopLatency
+	}
+	return spec
+}

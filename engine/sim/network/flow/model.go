@@ -1,0 +1,65 @@
+package flow
+
+import (
+	"cmp"
+
+	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/sim/network/logp"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// Model describes the flow model.
+func Model() network.Model {
+	return network.Model{
+		Name: network.Flow, Title: "Flow", SharesLinks: true, Loopback: true,
+		New: newRun, Estimate: estimate, Limits: limits, Nearest: nearest,
+	}
+}
+
+// The prices of a native run.
+const (
+	// Bytes: of a link, of an open operation, of each hop of a route in use, and of each hop that links keep room for.
+	linkSize, openSize, hopSize, heldHopSize = 50, 40, 35, 18
+	eagerSize                                = 600 // of a transfer that no receive has yet been posted for
+
+	// Nanoseconds.
+	perFlow, perColdFlow = 50, 700
+	perHop, perUnevenHop = 35, 300
+)
+
+func estimate(d network.Demand, p *network.Price) {
+	links, elsewhere := float64(d.Machine.Links()), p.PerOpen
+	p.RouteHops, p.PerUnforeseen = d.HopsPerOpen*d.Open, eagerSize
+	p.PerOpen += openSize + hopSize*d.HopsPerOpen + heldHopSize*d.HeldHopsPerOpen
+	p.Memory += linkSize * links
+	// Ranks that are alike keep in step, and one solve serves them all. Others need many, if they share links.
+	uneven := min(1, 10*d.Uneven) * min(1, p.RouteHops/max(links, 1))
+	p.Warm += d.Transfers*perFlow + d.Messages*d.Hops*(perHop+perUnevenHop*uneven)
+	p.Cold += d.Transfers * perColdFlow
+	if p.PerOpen > 4*elsewhere {
+		p.Advice = "set switch.name = logp, which keeps nothing for each hop of a route"
+	}
+}
+
+func nearest(c *config.Config, m *topology.Machine) (units.Time, units.Bandwidth) {
+	spec := newSpec(c, m)
+	latency, rate := spec.Injection.Latency+spec.Ejection.Latency, c.Switch.Link.Bandwidth
+	if !spec.HostCables {
+		latency += spec.HopLatency
+	}
+	for _, limit := range []units.Bandwidth{spec.Injection.Bandwidth, spec.Ejection.Bandwidth, spec.NodeBandwidth, spec.SwitchBandwidth} {
+		rate = min(rate, cmp.Or(limit, rate))
+	}
+	return latency, rate
+}
+
+func limits(c *config.Config, carried network.Carried) network.Limits {
+	in := c.Node.NIC.Injection
+	l := network.Limits{
+		EndLatency: in.Latency + c.Node.NIC.EjectionLatency, HopLatency: c.Switch.Link.Latency,
+		Out: in.Bandwidth * units.Bandwidth(in.Ports), Links: true, Paid: 1,
+	}
+	return logp.Loosen(l, carried[network.Flow].Transfers, c, carried)
+}

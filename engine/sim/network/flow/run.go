@@ -1,0 +1,114 @@
+package flow
+
+import (
+	"fmt"
+
+	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/sim/network/logp"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// run puts a Network behind network.Network.
+type run struct {
+	net     *Network
+	setup   network.Setup
+	traffic network.Traffic
+	wire    *logp.Wire   // once a transfer has bypassed the flows
+	left    map[ID]int32 // by transfer: its network.Transfer.Left, if it has one
+
+	arrival             *Arrival      // being handled
+	event               event.Event   // that tells of it
+	injection, ejection network.Cause // of the latencies of those ends
+}
+
+func newRun(s network.Setup) (network.Network, error) {
+	r := &run{net: New(s.Machine, s.Router, newSpec(s.Config, s.Machine)), setup: s, left: map[ID]int32{}}
+	r.injection, r.ejection = linkLatencyKey, linkLatencyKey
+	if s.Config.IsSet(injectionKey) {
+		r.injection = injectionKey
+	}
+	if s.Config.IsSet(ejectionKey) {
+		r.ejection = ejectionKey
+	}
+	return r, nil
+}
+
+func (r *run) Clock() network.Clock { return r.net }
+
+func (r *run) Run() int {
+	before := r.net.Work()
+	arrivals, e := r.net.Advance(), &r.event
+	e.At = r.net.now
+	for i := range arrivals {
+		a := &arrivals[i]
+		r.arrival, e.Channel = a, event.Channel(a.Kind)
+		if len(r.left) > 0 && a.Kind == event.Arrival {
+			r.tellSender(a.ID)
+		}
+		e.Ref = int32(a.ID)
+		r.setup.Handlers[a.Kind%event.Kinds](e)
+	}
+	return len(arrivals) + int(r.net.Work()-before) // a batch with no arrivals may be a long solve
+}
+
+// tellSender says that a transfer has left its NIC. A flow holds its whole route until it ends, so that is when it arrives.
+func (r *run) tellSender(id ID) {
+	if left, wanted := r.left[id]; wanted {
+		delete(r.left, id)
+		r.event.Ref = left
+		r.setup.Handlers[event.Arrival](&r.event)
+	}
+}
+
+func (r *run) Send(t *network.Transfer) {
+	if t.From != t.To {
+		r.traffic.Count(t.Bytes)
+	}
+	if t.Left != 0 {
+		r.left[ID(t.ID)] = t.Left
+	}
+	r.net.Start(t.At, t.From, t.To, t.Bytes, ID(t.ID))
+}
+
+func (r *run) Bypass(t *network.Transfer) {
+	if r.wire == nil {
+		r.wire = new(logp.NewWire(r.setup))
+	}
+	r.net.SetTimer(t.At+r.wire.Cross(t), event.Arrival, event.Site(t.To), t.ID)
+}
+
+func (r *run) Split(s *network.Split, t *network.Transfer, stage network.Stage) network.Name {
+	if stage == network.Bypassed {
+		return r.wire.Split(s, t)
+	}
+	a, spec := r.arrival, &r.net.spec
+	s.Give(limitKeys[a.Limit], a.Drain)
+	if t.From == t.To {
+		s.Give(loopbackKey, spec.Loopback.Latency)
+		return network.InNode
+	}
+	s.Give(r.injection, spec.Injection.Latency)
+	s.Give(linkLatencyKey, units.Time(a.Hops)*spec.HopLatency)
+	s.Give(r.ejection, spec.Ejection.Latency)
+	return network.Flow
+}
+
+// Stall returns nil, since every flow has a share.
+func (r *run) Stall() *network.Stall { return nil }
+
+func (r *run) Queues() network.Loads { return r.net.Loads() }
+
+func (r *run) Report() network.Report {
+	report := network.Report{Wire: map[network.Name]network.Traffic{network.Flow: r.traffic}, Loads: r.net.Loads()}
+	if r.wire != nil {
+		bypassed := r.wire.Report()
+		report.Wire[network.LogP] = bypassed.Wire[network.LogP]
+		report.AddBytes(bypassed.Loads)
+	}
+	if slack := r.net.Slack(); slack >= 1e-4 {
+		report.Notes = append(report.Notes, fmt.Sprintf("The traffic was too dense to solve at every event, so times may be about %.2g%% too long. "+
+			"switch.flow.tolerance = 0 is exact, and can be far slower.", 100*slack))
+	}
+	return report
+}

@@ -1,0 +1,55 @@
+package logp
+
+import (
+	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// Model describes LogP.
+func Model() network.Model {
+	return network.Model{Name: network.LogP, Title: "LogP", New: New, Estimate: Estimate, Limits: limits, Nearest: nearest}
+}
+
+// Estimate adds the price of a transfer's events at the nodes, which every model that embeds Base pays.
+func Estimate(d network.Demand, p *network.Price) {
+	const perTransfer, perColdTransfer = 95, 260 // nanoseconds
+	p.Warm += d.Transfers * perTransfer
+	p.Cold += d.Transfers * perColdTransfer
+}
+
+func nearest(c *config.Config, _ *topology.Machine) (units.Time, units.Bandwidth) {
+	return c.Switch.LogP.OutInLatency + c.Switch.LogP.HopLatency, c.Switch.LogP.Bandwidth
+}
+
+func limits(c *config.Config, carried network.Carried) network.Limits {
+	l := network.Limits{EndLatency: c.Switch.LogP.OutInLatency, HopLatency: c.Switch.LogP.HopLatency}
+	if nic := c.Node.NIC.Injection.Bandwidth; nic != 0 && !payloadsBypassed(c, carried) {
+		// The NIC spaces transfers out, but the last one takes only LogP's own time.
+		either := max(nic, c.Switch.LogP.Bandwidth)
+		l.Out, l.In, l.Paid = either, either, 1
+	}
+	return l
+}
+
+func payloadsBypassed(c *config.Config, carried network.Carried) bool {
+	cargo := carried[network.LogP]
+	return cargo.Payloads.Bytes > 0 && cargo.Smallest <= c.Node.NIC.NegligibleSize
+}
+
+// Loosen turns the limits of another model, given how many transfers took it, into those of a run in which the rest took LogP.
+func Loosen(l network.Limits, own int64, c *config.Config, carried network.Carried) network.Limits {
+	if carried[network.LogP].Transfers == 0 {
+		return l
+	}
+	ends, hop := c.Switch.LogP.OutInLatency, c.Switch.LogP.HopLatency
+	if own > 0 {
+		ends, hop = min(ends, l.EndLatency), min(hop, l.HopLatency)
+	}
+	if payloadsBypassed(c, carried) {
+		l = network.Limits{Crossbar: l.Crossbar} // such payloads meet no limit at all
+	}
+	l.EndLatency, l.HopLatency = ends, hop
+	return l
+}

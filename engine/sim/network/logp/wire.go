@@ -1,0 +1,89 @@
+package logp
+
+import (
+	"github.com/toruscope/toruscope/engine/machine/routing"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// Wire is LogP without its NICs: it times a transfer, and counts it along its route. It has no queues,
+// so transfers may overtake each other. Every model sends its negligible transfers this way.
+type Wire struct {
+	outIn, perHop, perByte units.Time
+
+	router  routing.Router
+	traffic network.Traffic
+	links   routing.Tally
+	// By node. recent holds the last route to a node below it and the last to one above. A ring or a pipeline
+	// sends to the same ones again and again, and their routes are then walked only once more, at the end.
+	injected, ejected []units.Bytes
+	recent            [][2]route
+}
+
+// route is the way from a node to one that it has sent to.
+type route struct {
+	to        topology.Node // counted from 1, so that the zero route leads nowhere
+	hops      int32
+	uncounted units.Bytes
+}
+
+// NewWire returns that of a machine.
+func NewWire(s network.Setup) Wire {
+	c, nodes := s.Config.Switch.LogP, s.Machine.Nodes()
+	return Wire{
+		outIn: c.OutInLatency, perHop: c.HopLatency, perByte: c.Bandwidth.PerByte(),
+		router: s.Router, links: routing.NewTally(s.Machine, s.Router), recent: make([][2]route, nodes),
+		injected: make([]units.Bytes, nodes), ejected: make([]units.Bytes, nodes),
+	}
+}
+
+// Cross counts a transfer, and returns how long it takes.
+func (w *Wire) Cross(t *network.Transfer) units.Time {
+	w.traffic.Count(t.Bytes)
+	r := &w.recent[t.From][0]
+	if t.To > t.From {
+		r = &w.recent[t.From][1]
+	}
+	if r.to == t.To+1 {
+		r.uncounted += t.Bytes
+	} else {
+		if r.uncounted != 0 {
+			w.count(t.From, r.to-1, r.uncounted)
+		}
+		r.to, r.hops, r.uncounted = t.To+1, int32(w.count(t.From, t.To, t.Bytes)), 0
+	}
+	return w.outIn + units.Time(r.hops)*w.perHop + units.Time(t.Bytes)*w.perByte
+}
+
+func (w *Wire) count(from, to topology.Node, size units.Bytes) (hops int) {
+	w.injected[from] += size
+	w.ejected[to] += size
+	return w.links.Add(from, to, size)
+}
+
+// Report ends the run, and returns the bytes that have crossed.
+func (w *Wire) Report() network.Report {
+	for node := range w.recent {
+		for _, r := range &w.recent[node] {
+			if r.uncounted != 0 {
+				w.count(topology.Node(node), r.to-1, r.uncounted)
+			}
+		}
+	}
+	load := func(bytes []units.Bytes) network.Load {
+		return network.Load{Bytes: bytes, Queue: make([]float64, len(bytes))}
+	}
+	return network.Report{
+		Wire:  map[network.Name]network.Traffic{network.LogP: w.traffic},
+		Loads: network.Loads{Links: load(w.links.Totals()), Injected: load(w.injected), Ejected: load(w.ejected)},
+	}
+}
+
+// Split gives the causes of the time that Cross gave a transfer.
+func (w *Wire) Split(s *network.Split, t *network.Transfer) network.Name {
+	s.Give("switch.logp.out_in_latency", w.outIn)
+	s.Give("switch.logp.hop_latency", units.Time(w.router.Distance(t.From, t.To))*w.perHop)
+	s.Give("switch.logp.bandwidth", units.Time(t.Bytes)*w.perByte)
+	return network.LogP
+}

@@ -1,0 +1,65 @@
+package network
+
+import (
+	"github.com/toruscope/toruscope/engine/machine/routing"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// Report is what a network has to say at the end of a run.
+type Report struct {
+	Wire map[Name]Traffic // by the way that the transfers took
+	Loads
+	Notes []string // what the user should know of the times
+}
+
+// Stall says why transfers are stuck in a network that has no more events.
+type Stall struct {
+	Reason string
+	Loop   []routing.Hop // of a deadlock: lanes of which each is full of packets that wait for the next
+}
+
+// Traffic counts wire messages, headers and acknowledgements included.
+type Traffic struct {
+	Messages int64       `json:"messages"`
+	Bytes    units.Bytes `json:"bytes"`
+}
+
+// Count adds one message.
+func (t *Traffic) Count(size units.Bytes) {
+	t.Messages++
+	t.Bytes += size
+}
+
+// Load is the traffic on a set of links. What took LogP is counted along its route too.
+type Load struct {
+	Bytes []units.Bytes
+	// Queue sums, over packets or flows, the seconds that each spent waiting here.
+	// It is not a units.Time because such sums outgrow the clock.
+	Queue []float64
+}
+
+// Loads is the traffic on every link of a machine.
+type Loads struct {
+	Links    Load // by topology.Link
+	Injected Load // by topology.Node: from the node to its switch
+	Ejected  Load // by topology.Node: from the switch to the node
+}
+
+// NewLoads returns those of an idle machine.
+func NewLoads(m *topology.Machine) Loads {
+	idle := func(n int) Load { return Load{Bytes: make([]units.Bytes, n), Queue: make([]float64, n)} }
+	return Loads{Links: idle(m.Links()), Injected: idle(m.Nodes()), Ejected: idle(m.Nodes())}
+}
+
+// AddBytes adds the bytes of other loads on the same machine.
+func (l *Loads) AddBytes(other Loads) {
+	add := func(to, from []units.Bytes) {
+		for i, bytes := range from {
+			to[i] += bytes
+		}
+	}
+	add(l.Links.Bytes, other.Links.Bytes)
+	add(l.Injected.Bytes, other.Injected.Bytes)
+	add(l.Ejected.Bytes, other.Ejected.Bytes)
+}
