@@ -105,6 +105,9 @@ func (x *Experiment) Run(ctx context.Context, o Options) (*result.Result, error)
 	r := result.New(x.Fabric, w, outcome, warnings, o.Detail)
 	r.Summary.Defaults = x.Config.Defaults
 	r.Summary.Ignored, r.Summary.Calibration = x.Config.Ignored(), x.Config.Calibration
+	if r.Summary.Stopped = outcome.Stopped; outcome.Stopped {
+		r.Summary.Notes = slices.Insert(r.Summary.Notes, 0, "The run was cut short by stop_time, before every rank had finished. Messages that were under way may count whole.")
+	}
 	return r, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/observe/explain"
 	"github.com/toruscope/toruscope/engine/result"
 )
@@ -15,6 +16,9 @@ func (x *Experiment) Explain(ctx context.Context, o Options) (*result.Result, *e
 	r, err := x.Run(ctx, o)
 	if err != nil {
 		return nil, nil, err
+	}
+	if r.Summary.Stopped {
+		return nil, nil, x.Config.Locate(diag.KeyErrorf("stop_time", "a run that stop_time cuts short has no critical path").Advise("remove that key"))
 	}
 	return r, explain.Explain(explain.Run{Config: x.Config, Workload: x.Workload, Result: r, Recorder: recorder}), nil
 }

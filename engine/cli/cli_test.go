@@ -102,3 +102,18 @@ func TestAnInterruptEndsACommandThatIsBusy(t *testing.T) {
 		t.Errorf("exit %d: %s", code, &stderr)
 	}
 }
+
+func TestIncludesAreSoughtInTheFoldersOfI(t *testing.T) {
+	file := write(t, "parameters.ini", "include debug.ini\n")
+	if o := execute(t, "run", file); o.code != 2 || !strings.Contains(o.err, "include/sstmac/configurations") {
+		t.Errorf("without -I: %+v", o)
+	}
+	stock := filepath.Dir(write(t, "debug.ini", "include shape.ini\n"))
+	write(t, filepath.Join(stock, "shape.ini"), "topology.geometry = 3\n")
+	link := strings.TrimSpace(run(t, "link", file, "-I", t.TempDir(), "-I", stock))
+	for _, args := range [][]string{{file, "-I" + stock}, {link}} {
+		if got := run(t, append([]string{"run"}, args...)...); !strings.Contains(got, "on 3 ranks") {
+			t.Errorf("%.60q gives\n%s", args, got)
+		}
+	}
+}

@@ -46,6 +46,7 @@ func (t *terminal) takeExperiment(cmd *cobra.Command) *experimentFlags {
 	flags.StringArrayVarP(&e.files, "file", "f", nil, "the config `FILE`, or - for standard input")
 	flags.StringVar(&e.preset, "preset", "", "start from the preset `NAME`")
 	flags.StringArrayVarP(&e.overrides, "param", "p", nil, "set a `key=value`, over the file; may be repeated")
+	flags.StringArrayVarP(&t.includeDirs, "include-dir", "I", nil, "also seek includes and other files in `DIR`; may be repeated")
 	flags.BoolVar(&e.json, "json", false, "print JSON")
 	_ = cmd.RegisterFlagCompletionFunc("preset", completePreset) // fails only for a flag that does not exist
 	_ = cmd.RegisterFlagCompletionFunc("param", completeOverride)
@@ -75,6 +76,11 @@ func (t *terminal) load(src config.Source) (*config.Config, error) {
 // source gathers the experiment without loading it, for commands that have more to add.
 func (e *experimentFlags) source(args []string) (config.Source, error) {
 	src := config.Source{}
+	for _, dir := range e.terminal.includeDirs {
+		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+			return src, diag.Newf("-I takes a folder, and %s is none", dir)
+		}
+	}
 	var err error
 	switch named := slices.Concat(e.files, args); {
 	case len(named) > 1:

@@ -15,21 +15,24 @@ import (
 )
 
 // folder opens the files that a user names from some directory, and notes each as an input. Unlike os.DirFS it takes
-// absolute paths and "..". A file that is not there is also sought from the working directory, as SST/macro does.
+// absolute paths and "..". A file that is not there is also sought from the working directory and then in the folders of -I, as SST/macro does.
 type folder struct {
-	dir   string
+	dirs  []string
 	files *output.Files
 }
 
-func (t *terminal) folder(dir string) folder { return folder{dir, &t.files} }
+func (t *terminal) folder(dir string) folder {
+	return folder{append([]string{dir, "."}, t.includeDirs...), &t.files}
+}
 
 func (f folder) find(name string) (path string, info fs.FileInfo, err error) {
-	if path = name; !filepath.IsAbs(name) {
-		path = filepath.Join(f.dir, name)
-	}
-	if info, err = os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		path = name
-		info, err = os.Stat(path)
+	for _, dir := range f.dirs {
+		if path = name; !filepath.IsAbs(name) && dir != "." {
+			path = filepath.Join(dir, name)
+		}
+		if info, err = os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
 	}
 	if err == nil {
 		f.files.NoteInput(info)

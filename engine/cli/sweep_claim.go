@@ -24,7 +24,7 @@ func readEarlier(file string) *earlierSweep {
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || file == output.Stdout {
 		return nil
 	}
-	text, err := input.Read(folder{".", new(output.Files)}, file)
+	text, err := input.Read(folder{[]string{"."}, new(output.Files)}, file)
 	if err != nil {
 		return nil
 	}

@@ -27,6 +27,8 @@ type terminal struct {
 	stderr *stream
 	files  output.Files // those that the command reads and writes
 
+	includeDirs []string // of -I
+
 	config   *config.Config  // the last one loaded, which gives diagnostics their lines
 	reported map[string]bool // since a result repeats the warnings of its config
 }

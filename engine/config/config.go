@@ -1,7 +1,10 @@
 // Package config turns the text of an experiment into typed values, driven by one table of keys.
 package config
 
-import "github.com/toruscope/toruscope/engine/diag"
+import (
+	"github.com/toruscope/toruscope/engine/diag"
+	"github.com/toruscope/toruscope/engine/units"
+)
 
 // Config is an experiment with every default filled in.
 type Config struct {
@@ -12,6 +15,7 @@ type Config struct {
 	Flow     FlowModel
 	Workload Workload
 	Apps     []App // node.app1, node.app2, ...; there is always a first
+	StopTime units.Time
 
 	Calibration Calibration
 	fitted      []fittedValue

@@ -12,7 +12,7 @@ func (p *parser) include(from *file, base string, s *statement) {
 		err = diag.Newf("the scope is longer than the limit of %d characters", MaxKeyLength)
 	}
 	if err != nil {
-		p.findings.add(diag.From(err).At(from.position(s.value)))
+		p.findings.add(adviseOnStock(diag.From(err)).At(from.position(s.value)))
 		return
 	}
 	p.included = append(p.included, f)

@@ -44,9 +44,9 @@ func (c *Config) nodeKeys() []Key {
 	m, p := &c.Node.Memory, &c.Node.Proc
 	logP, pisces := when("node.memory.name", LogP), when("node.memory.name", Pisces)
 	return under("node", slices.Concat([]Key{
-		{Name: "memory.name", Value: model(&m.Model, LogP, Pisces), Default: "logp if switch.name is logp, else pisces",
+		{Name: "memory.name", Value: model(&m.Model, LogP, Pisces, noMemory), Default: "logp if switch.name is logp, else pisces",
 			derive: c.byModel("logp", "pisces", "pisces"), When: withSSTProtocol(),
-			Help: "The model of copies and of messages inside a node: logp is one queue, pisces interleaves streams."},
+			Help: "The model of copies and of messages inside a node: logp is one queue, pisces interleaves streams, and null takes no time."},
 		{Name: "memory.bandwidth", Value: bandwidth(&m.Bandwidth), Default: "as total_bandwidth if that is set, else 100GB/s",
 			derive: c.firstSet("100GB/s", "node.memory.total_bandwidth"), When: logP,
 			Help: "The rate of a node's memory."},
@@ -77,4 +77,14 @@ func (c *Config) nodeKeys() []Key {
 		inert(noEffectInSST, "nsockets"),
 		inert("applications' loops are not simulated", "lib_compute_unroll_loops"),
 	))
+}
+
+const noMemory Model = "null"
+
+// settleMemory gives the model "null" its meaning: a memory with the least delay that the clock can hold, and room for all.
+func (c *Config) settleMemory() {
+	if m := &c.Node.Memory; m.Model == noMemory {
+		const byteATick = units.Bandwidth(units.Second)
+		*m = Memory{Model: Pisces, Bandwidth: byteATick, TotalBandwidth: byteATick, MaxSingleBandwidth: byteATick, MTU: units.GiB, Channels: 1 << 16}
+	}
 }

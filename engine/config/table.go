@@ -12,6 +12,7 @@ func (c *Config) table() []Key {
 		c.defaultsKeys(),
 		c.appKeys(),
 		c.workloadKeys(),
+		c.stopKeys(),
 		c.topologyKeys(),
 		c.routerKeys(),
 		c.switchKeys(),
@@ -26,6 +27,7 @@ func (c *Config) table() []Key {
 
 // check tests what no key can test alone, once all have their values. It may return warnings too.
 func (c *Config) check() []*diag.Diagnostic {
+	c.settleMemory()
 	return slices.Concat(
 		c.checkOldKeys(),
 		c.checkApps(),

@@ -36,6 +36,8 @@ type Summary struct {
 	Networks map[network.Name]network.Traffic `json:"networks"`
 	Busiest  *Link                            `json:"busiest_link,omitempty"`
 	Warnings []string                         `json:"warnings"`
+	// Stopped says that stop_time ended the run, so that Seconds is that time and not the workload's.
+	Stopped bool `json:"stopped,omitempty"`
 	// Ignored lists the lines of the config that nothing in this experiment reads.
 	Ignored []config.Ignored `json:"ignored,omitempty"`
 

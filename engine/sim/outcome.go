@@ -10,6 +10,7 @@ type Outcome struct {
 	Finish     []units.Time    // by rank
 	MPI        network.Traffic // MPI messages and their payloads
 	Unreceived int64           // messages that no receive matched
+	Stopped    bool            // stop_time has cut some ranks short
 	network.Report
 }
 

@@ -87,6 +87,8 @@ type sim struct {
 
 // Run simulates until every rank has finished. A run in which some cannot ends with a *StallError.
 func Run(ctx context.Context, in Input) (*Outcome, error) {
+	var stops bool
+	in.Deadline, stops = stopsAt(in)
 	s, err := newSim(in)
 	if err != nil {
 		return nil, err
@@ -97,10 +99,12 @@ func Run(ctx context.Context, in Input) (*Outcome, error) {
 		s.channel = event.InNode(int32(r.node)).For(event.Wake)
 		s.resume(r)
 	}
-	if err := s.loop(ctx); err != nil {
+	switch err := s.loop(ctx); {
+	case stops && (errors.Is(err, ErrDeadline) || err == nil && s.running == 0):
+		return s.stoppedOutcome(), nil
+	case err != nil:
 		return nil, err
-	}
-	if s.running > 0 {
+	case s.running > 0:
 		return nil, s.stall()
 	}
 	return s.outcome(), nil

@@ -171,7 +171,7 @@ func (b *builder) place(placer *placement.Placer, share int) (err error) {
 	request := placement.Request{
 		Placement: b.app.Placement, Scope: b.app.Scope, RanksKey: b.ranksKey, Ranks: b.ranks, PPN: b.ppn, Share: share,
 	}
-	if key := request.ExplicitKey(); strings.HasSuffix(key, "_file") {
+	if key := request.FileKey(); key != "" {
 		if request.FileName, request.File, err = b.cfg.ReadFile(b.app.Scope + "." + key); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package placement
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,32 +11,50 @@ import (
 )
 
 // listed reads a list of node numbers, ranges and host names, such as "[0-7, 12, gpu3]".
-func (p *Placer) listed(r Request) ([]topology.Node, error) {
+func (p *Placer) listed(list, key string) ([]topology.Node, error) {
 	var nodes []topology.Node
 	var byName map[string]topology.Node
-	for word := range strings.FieldsFuncSeq(r.Nodes, func(c rune) bool { return strings.ContainsRune("[], \t\"", c) }) {
+	for word := range strings.FieldsFuncSeq(list, func(c rune) bool { return strings.ContainsRune("[], \t\n\"", c) }) {
 		first, last, isRange := parseRange(word)
+		if number, isID := strings.CutPrefix(word, "nid"); isID && p.machine.Labels == nil { // SST/macro's name for a node
+			first, last, isRange = parseRange(number)
+		}
 		if !isRange {
 			if byName == nil {
 				byName = p.hostNames()
 			}
 			n, known := byName[strings.ToLower(word)]
 			if !known {
-				return nil, diag.KeyErrorf(r.key("nodes"), "no node is called %.60q", word).Advise("write numbers, ranges such as 0-7, or host names")
+				return nil, diag.KeyErrorf(key, "no node is called %.60q", word).Advise("write numbers, ranges such as 0-7, or host names")
 			}
 			first, last = int(n), int(n)
 		}
 		if last >= len(p.taken) {
-			return nil, diag.KeyErrorf(r.key("nodes"), "there is no node %d", last).Advise("nodes run from 0 to %d", len(p.taken)-1)
+			return nil, diag.KeyErrorf(key, "there is no node %d", last).Advise("nodes run from 0 to %d", len(p.taken)-1)
 		}
 		if len(nodes)+last-first >= config.MaxRanks {
-			return nil, diag.KeyErrorf(r.key("nodes"), "the list is longer than the limit of %d ranks", config.MaxRanks)
+			return nil, diag.KeyErrorf(key, "the list is longer than the limit of %d ranks", config.MaxRanks)
 		}
 		for n := first; n <= last; n++ {
 			nodes = append(nodes, topology.Node(n))
 		}
 	}
 	return nodes, nil
+}
+
+// named reads a file of host names. Unless it has an entry for each rank, a host counts once however often it is named.
+func (p *Placer) named(r Request) ([]topology.Node, error) {
+	var list strings.Builder
+	for line := range strings.Lines(r.File) {
+		names, _, _ := strings.Cut(line, "#")
+		list.WriteString(names + "\n")
+	}
+	nodes, err := p.listed(list.String(), r.key(r.FileKey()))
+	if !r.OneRankPerEntry() {
+		slices.Sort(nodes)
+		nodes = slices.Compact(nodes)
+	}
+	return nodes, err
 }
 
 func parseRange(word string) (first, last int, ok bool) {
@@ -81,12 +100,13 @@ func (p *Placer) filed(r Request) ([]topology.Node, error) {
 			return nil, failf(1, "the file has %d coordinates for a machine of %d dimensions", width, len(g.Shape))
 		}
 	}
-	if len(numbers)-header != numbers[0]*width {
+	// A file of coordinates may go on past its count, as SST/macro's own does. In a file of numbers, that suggests a lost count.
+	if len(numbers)-header < numbers[0]*width || (len(numbers)-header)%width != 0 || width == 1 && len(numbers)-header != numbers[0] {
 		return nil, failf(0, "the first number promises %d nodes, and %d follow", numbers[0], (len(numbers)-header)/width).
 			Advise("start the file with the number of nodes")
 	}
 	var nodes []topology.Node
-	for i := header; i < len(numbers); i += width {
+	for i := header; i < header+numbers[0]*width; i += width {
 		n, ok := nodeAt(numbers[i : i+width])
 		if !ok {
 			return nil, failf(i, "the machine has no node at %v", numbers[i:i+width])

@@ -76,7 +76,7 @@ func (p *Placer) Place(r Request) ([]topology.Node, error) {
 
 func (p *Placer) tooFew(r Request, need, have int) error {
 	whose := "the machine has"
-	if r.ExplicitKey() != "" {
+	if r.ExplicitKey() != "" || r.Allocation == config.AllocateStride {
 		whose = "the placement has"
 	} else if have < len(p.taken) {
 		whose = "the jobs before it leave"
@@ -89,7 +89,9 @@ func (p *Placer) tooFew(r Request, need, have int) error {
 func (p *Placer) candidates(r Request) ([]topology.Node, error) {
 	switch r.Allocation {
 	case config.AllocateList:
-		return p.listed(r)
+		return p.listed(r.Nodes, r.key("nodes"))
+	case config.AllocateHostname:
+		return p.named(r)
 	case config.AllocateNodeID, config.AllocateCoordinate:
 		return p.filed(r)
 	case config.AllocateCart:
@@ -106,13 +108,22 @@ func (p *Placer) candidates(r Request) ([]topology.Node, error) {
 	} else if p.byName() {
 		stable.SortFunc(nodes, p.compareNames)
 	}
+	if r.Allocation == config.AllocateStride {
+		nodes = everyNth(nodes, r.Stride)
+	}
 	return nodes, nil
 }
 
 // order picks the nodes that the job needs, in the order in which ranks fill them.
-func (p *Placer) order(r Request, nodes []topology.Node, need int) ([]topology.Node, error) {
-	if r.Allocation == config.AllocateScattered {
+func (p *Placer) order(r Request, nodes []topology.Node, need int) (_ []topology.Node, err error) {
+	switch r.Allocation {
+	case config.AllocateScattered:
 		nodes = p.scatter(r, nodes, need)
+	case config.AllocateGroups:
+		slices.Sort(nodes)
+		if nodes, err = p.acrossGroups(r, nodes, need); err != nil {
+			return nil, err
+		}
 	}
 	nodes = nodes[:need]
 	switch {

@@ -42,6 +42,11 @@ func TestPlacements(t *testing.T) {
 		{"node_id_file = f; size = 2", "3\n8\n5\n1\n", "[5 8]"},
 		{"node_id_file = f; indexing = node_id", "3\n8\n5\n8", "[8 5 8]"},
 		{"coordinate_file = f; indexing = coordinate", "2 3\n1 2 1\n0 0 0\n", "[19 0]"},
+		{"coordinate_file = f", "1 3\n1 2 1\n0 0 0\n", "[19]"},
+		{"indexing = node_id; node_id_allocation_file = other; node_id_indexing_file = f", "3\n8\n5\n8", "[8 5 8]"},
+		{"allocation = stride; allocation_stride = 5; size = 4", "", "[0 5 10 15]"},
+		{"hostfile = f", "nid7\nnid2 # spare\nnid7\n", "[2 7]"},
+		{"indexing = hostname; hostmap = f", "nid7\nnid2\nnid7\n", "[7 2 7]"},
 	} {
 		got, err := place(New(machine()), c.keys, c.file)
 		if fmt.Sprint(got) != c.want {
@@ -125,4 +130,15 @@ func FuzzNodeLists(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestGreedyDragonflyPassesOverGroupsWithoutRoom(t *testing.T) {
+	m := machine()
+	m.Layout.Group = []int32{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2}
+	p := New(m)
+	for _, c := range [][2]string{{"size = 7; num_groups = 1", "[0 1 2 3 4 5 6]"}, {"size = 3; num_groups = 2", "[8 9 16]"}, {"size = 12; num_groups = 3", "[]"}} {
+		if got, err := place(p, "allocation = greedy_dfly; "+c[0], ""); fmt.Sprint(got) != c[1] {
+			t.Errorf("%s: got %v (%v), want %s", c[0], got, err, c[1])
+		}
+	}
 }

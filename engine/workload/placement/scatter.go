@@ -14,15 +14,9 @@ import (
 // they go round its switches, so that neighbouring ranks seldom share one.
 func (p *Placer) scatter(r Request, free []topology.Node, need int) []topology.Node {
 	m := p.machine
-	groupOf := func(n topology.Node) int32 {
-		if m.Layout.Group == nil {
-			return 0
-		}
-		return m.Layout.Group[m.Hosts[n].Switch]
-	}
 	end := 0 // of the groups that the job lies in; nodes are numbered group by group
 	for groups := math.Round(r.Scatter * math.Sqrt(float64(need))); end < len(free) && (groups > 0 || end < need); groups-- {
-		for group := groupOf(free[end]); end < len(free) && groupOf(free[end]) == group; {
+		for group := p.groupOf(free[end]); end < len(free) && p.groupOf(free[end]) == group; {
 			end++
 		}
 	}
@@ -36,7 +30,7 @@ func (p *Placer) scatter(r Request, free []topology.Node, need int) []topology.N
 		seats[n] = n - first
 	}
 	stable.SortFunc(nodes, func(a, b topology.Node) int {
-		return cmp.Or(cmp.Compare(groupOf(a), groupOf(b)), cmp.Compare(seats[a], seats[b]), cmp.Compare(a, b))
+		return cmp.Or(cmp.Compare(p.groupOf(a), p.groupOf(b)), cmp.Compare(seats[a], seats[b]), cmp.Compare(a, b))
 	})
 	return nodes
 }
