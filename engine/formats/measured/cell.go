@@ -2,6 +2,7 @@ package measured
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/units"
@@ -88,7 +89,7 @@ func (h *heading) countsBytes(cell string) bool {
 // A word such as "timeout" or "failed" is no time, and comes back as 0.
 func (c *row) time(k int, bytes units.Bytes) float64 {
 	text := c.text(k)
-	if !strings.ContainsAny(text, digits) || text == "#DIV/0!" {
+	if !strings.ContainsFunc(text, unicode.IsDigit) || text == "#DIV/0!" {
 		return 0
 	}
 	text, err := c.mark.standard(text)

@@ -101,6 +101,8 @@ func (c contents) bearsOn(key string, cfg *config.Config) bool {
 	switch {
 	case key == curveKey:
 		return c.pingPong || hasCurve(cfg) && c.betweenNodes
+	case strings.HasPrefix(key, "node.memory.") && !cfg.UsesSSTProtocol(): // it only gives node.loopback its defaults
+		return false
 	case network && !c.betweenNodes, strings.HasPrefix(key, "node.loopback.") && !c.inNode:
 		return false
 	case key == injectionKey && !cfg.IsSet(key): // only the links between switches can be told from it

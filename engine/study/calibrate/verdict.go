@@ -29,7 +29,8 @@ func (f *fitter) verdicts() ([]Key, error) {
 	if f.curve != nil {
 		keys = append(keys, f.judgeCurve())
 	}
-	return keys, nil
+	undetermined := slices.DeleteFunc(slices.Clone(keys), func(k Key) bool { return k.Determined })
+	return append(slices.DeleteFunc(keys, func(k Key) bool { return !k.Determined }), undetermined...), nil
 }
 
 func (f *fitter) judge(k int) (Key, error) {
