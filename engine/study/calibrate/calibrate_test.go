@@ -98,7 +98,7 @@ func TestPointToPointTables(t *testing.T) {
 	r := study(t, config.Source{Text: start}, calibrate.Study{Inputs: []calibrate.Input{in}, Keys: []string{"link.bandwidth", "curve"}})
 	text := r.Apply(start, nil)
 	got, err := config.Parse(text)
-	if err != nil || len(got.Flow.Curve) != 6 || math.Abs(float64(got.Switch.Link.Bandwidth)/2e9-1) > 0.002 || r.Errors.Worst > 0.002 || r.Errors.Points != 1 || r.Copied != 6 || len(r.Notes) != 2 {
+	if err != nil || len(got.Flow.Curve) != 6 || math.Abs(float64(got.Switch.Link.Bandwidth)/2e9-1) > 0.002 || r.Errors.Worst > 0.002 || r.Errors.Points != 1 || r.Errors.Copied != 6 || len(r.Notes) != 2 {
 		t.Errorf("%v; errors %+v, notes %q, in\n%s", err, r.Errors, r.Notes, text)
 	}
 }

@@ -32,9 +32,7 @@ func (r *Report) compare(ctx context.Context, b *bench, cfg *config.Config, sett
 			first = len(r.Series)
 		}
 		p := b.point(i, times)
-		if p.Copied = isCopied(cfg, s, p); p.Copied {
-			r.Copied++
-		}
+		p.Copied = isCopied(cfg, s, p)
 		at := slices.IndexFunc(r.Series[first:], func(s Series) bool { return s.Statistic == reading.statistic })
 		if at < 0 {
 			at, r.Series = len(r.Series)-first, append(r.Series, Series{Title: s.title(), Statistic: reading.statistic})
@@ -92,10 +90,11 @@ func (p *Picks) count(points []Point) {
 func summarise(points []Point) (e Errors) {
 	var sizes []float64
 	for _, p := range points {
-		if !p.Copied {
-			sizes = append(sizes, math.Abs(p.Error))
+		if p.Copied {
+			e.Copied++
+			continue
 		}
-		if !p.Copied && math.Abs(p.Error) >= e.Worst {
+		if sizes = append(sizes, math.Abs(p.Error)); math.Abs(p.Error) >= e.Worst {
 			e.Worst, e.WorstAt = math.Abs(p.Error), p.Bytes
 		}
 	}

@@ -14,8 +14,7 @@ type Report struct {
 	Keys   []Key    `json:"keys,omitempty"`
 	Series []Series `json:"series"`
 	Errors Errors   `json:"errors"`
-	// Copied is the number of times that mpi.curve holds, and that Errors leave out. WithoutCurve are the errors of a fit before it copied any.
-	Copied       int    `json:"copied,omitempty"`
+	// WithoutCurve are the errors of a fit before it copied a curve, if most of its points are copied.
 	WithoutCurve Errors `json:"without_curve,omitzero"`
 	Picks        Picks  `json:"picks,omitzero"`
 	Notes        notes  `json:"notes,omitempty"`
@@ -96,14 +95,19 @@ type Errors struct {
 	P90     float64     `json:"p90"`
 	Worst   float64     `json:"worst"`
 	WorstAt units.Bytes `json:"worst_bytes"`
+	Copied  int         `json:"copied,omitempty"` // further points, which mpi.curve holds and the rest leaves out
 }
 
 // String gives the errors in a few words.
 func (e Errors) String() string {
-	if e.Points == 0 {
+	errors := fmt.Sprintf("median error %.1f%%, 90th percentile %.1f%%, worst %.1f%% at %v", 100*e.Median, 100*e.P90, 100*e.Worst, e.WorstAt)
+	switch {
+	case e.Points == 0:
 		return "copied into " + curveKey
+	case e.Copied > 0:
+		return fmt.Sprintf("%d copied into %s; of the other %d, %s", e.Copied, curveKey, e.Points, errors)
 	}
-	return fmt.Sprintf("median error %.1f%%, 90th percentile %.1f%%, worst %.1f%% at %v", 100*e.Median, 100*e.P90, 100*e.Worst, e.WorstAt)
+	return errors
 }
 
 // Picks counts the sizes at which several algorithms were measured, and
@@ -121,8 +125,8 @@ func (r *Report) Summary() string {
 		sentences.add("Over %s, the median error is %.1f%%, the 90th percentile %.1f%% and the worst %.1f%% (%s, at %v).",
 			words.Count(e.Points, "time"), 100*e.Median, 100*e.P90, 100*e.Worst, worst.Title, worst.Errors.WorstAt)
 	}
-	if r.Copied > 0 {
-		sentences.add("Not counted: %s copied into %s.", words.Count(r.Copied, "time"), curveKey)
+	if r.Errors.Copied > 0 {
+		sentences.add("Not counted: %s copied into %s.", words.Count(r.Errors.Copied, "time"), curveKey)
 	}
 	if r.WithoutCurve.Points > 0 {
 		sentences.add("Without that curve: %v.", r.WithoutCurve)

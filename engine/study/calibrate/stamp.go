@@ -34,7 +34,7 @@ func (r *Report) finishFit(ctx context.Context, f *fitter, src config.Source, st
 	job := r.adoptJob(f.bench, src)
 
 	judged, times := r.Errors, f.best.Times
-	if judged.Points < r.Copied && f.curve != nil { // a curve follows any table, so it proves nothing
+	if judged.Points < r.Errors.Copied && f.curve != nil { // a curve follows any table, so it proves nothing
 		r.WithoutCurve = f.errorsOf(f.withoutCurve)
 		if judged.Points == 0 || r.WithoutCurve.P90 > maxP90 {
 			judged, times = r.WithoutCurve, f.withoutCurve
@@ -98,8 +98,8 @@ func (r *Report) basis(study Study, job string) string {
 	if job != "" {
 		text += ", " + job
 	}
-	if r.Copied > 0 {
-		text += ", " + words.Count(r.Copied, "time") + " copied into a curve"
+	if r.Errors.Copied > 0 {
+		text += ", " + words.Count(r.Errors.Copied, "time") + " copied into a curve"
 	}
 	if r.Errors.Points > 0 {
 		text += fmt.Sprintf(", median error %.1f%%, worst %.1f%%", 100*r.Errors.Median, 100*r.Errors.Worst)

@@ -64,7 +64,7 @@ func TestStatedRangesFit(t *testing.T) {
 func TestCopiedPointsDoNotCount(t *testing.T) {
 	inputs := []calibrate.Input{tableOf("pingpong", 2, 2, noisy), tableOf("bcast", 2, 2, noisy)}
 	r, _ := fitByDefault(t, config.Source{Text: star}, inputs...)
-	if r.Copied != 9 || r.Errors != r.Series[1].Errors || r.Series[0].Errors.Points != 0 || !strings.Contains(r.Summary(), "Not counted: 9 times") {
+	if r.Errors.Copied != 9 || r.Errors.Points != 9 || r.Errors.Median != r.Series[1].Errors.Median || r.Series[0].Errors.Points != 0 || !strings.Contains(r.Summary(), "Not counted: 9 times") {
 		t.Error(r.Summary())
 	}
 }
