@@ -4,7 +4,6 @@ package main
 import (
 	"embed"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 
@@ -12,7 +11,7 @@ import (
 
 	"github.com/toruscope/toruscope/engine/cli"
 	"github.com/toruscope/toruscope/engine/cli/output"
-	"github.com/toruscope/toruscope/engine/diag"
+	"github.com/toruscope/toruscope/engine/share"
 	"github.com/toruscope/toruscope/site/bundle"
 	"github.com/toruscope/toruscope/site/server"
 )
@@ -71,14 +70,15 @@ func buildCommand() *cobra.Command {
 	var files output.Files
 	cmd.Flags().BoolVar(&files.Force, "force", false, output.ForceHelp)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if err := checkBase(*base); err != nil {
+		public, err := share.Base(*base)
+		if err != nil {
 			return err
 		}
 		program, err := bundle.Page(cmd.Context(), source, cmd.ErrOrStderr())
 		if err != nil {
 			return err
 		}
-		site, err := bundle.NewSite(program, *base)
+		site, err := bundle.NewSite(program, public)
 		if err != nil {
 			return err
 		}
@@ -92,11 +92,4 @@ func buildCommand() *cobra.Command {
 		return nil
 	}
 	return cmd
-}
-
-func checkBase(base string) error {
-	if u, err := url.Parse(base); base == "" || err == nil && u.Host != "" && (u.Scheme == "https" || u.Scheme == "http") {
-		return nil
-	}
-	return diag.Newf("--base %q is not a web address", base).Advise("write it as https://example.org/toruscope/")
 }

@@ -19,7 +19,7 @@ const module = "github.com/toruscope/toruscope/"
 var stages = []struct{ name, folders, uses string }{
 	{"basics", "diag units support workload/program", ""},
 	{"formats", "formats", "basics"},
-	{"config", "config share", "basics"},
+	{"config", "config", "basics"},
 	{"machine", "machine", "basics"},
 	{"routing", "machine/routing machine/fabric", "basics formats config machine"},
 	{"schedules", "workload/collective", "basics machine"},
@@ -27,7 +27,7 @@ var stages = []struct{ name, folders, uses string }{
 	{"simulation", "sim", "basics config machine routing"},
 	{"result", "result observe formats/paje formats/perfetto", "basics config machine routing schedules workload simulation"},
 	{"api", ".", "basics config machine routing workload simulation result"},
-	{"studies", "observe/export study", "basics formats config machine schedules workload simulation result api"},
+	{"studies", "observe/export study share", "basics formats config machine schedules workload simulation result api"},
 	{"programs", "cli bench", "basics formats config machine routing schedules workload simulation result api studies"},
 	{"tests", "support/reftest support/enginetest", "basics config result api"},
 }

@@ -77,7 +77,7 @@ func TestWorkSurvivesReloadsAndLinks(t *testing.T) {
 	other.Press("Recent")
 	other.Shot("recent")
 	other.Axe()
-	other.Click(".recent li:last-child button")
+	other.Click(".recent li:last-child .open")
 	if other.Config() != work {
 		t.Errorf("Recent opens %q", other.Config())
 	}

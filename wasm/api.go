@@ -28,8 +28,10 @@ func publishAPI(a *app.App) {
 		})
 	})
 	api.Set("run", run)
-	a.OnEnded(func(run *app.Run, _ error) {
-		if run != nil {
+	a.OnShown(func(run *app.Run) {
+		if run == nil {
+			jsx.Global().Get("Reflect").Call("deleteProperty", api, "result")
+		} else {
 			api.Set("result", summaryObject(run.Result.Summary))
 		}
 	})

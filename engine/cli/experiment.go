@@ -33,8 +33,8 @@ type experimentFlags struct {
 	overrides []string
 	json      bool
 
-	view     map[string]string // of the link, once one has been read
-	stoodFor string            // the key that FILE is the value of, if it was no config
+	link     share.State // once one has been read
+	stoodFor string      // the key that FILE is the value of, if it was no config
 	// plainConfig is FILE, if that is a config as it stands, and so can be updated in place.
 	plainConfig string
 }
@@ -168,14 +168,11 @@ func isLink(arg string) bool {
 }
 
 func (e *experimentFlags) readLink(link string) (config.Source, error) {
-	if _, fragment, _ := strings.Cut(link, "#"); fragment == "" {
-		return config.Source{}, diag.Newf("the link is cut off: it has nothing after a #").Advise("copy the whole of it, and put it in quotes")
-	}
 	state, err := share.Decode(link)
 	if note := state.VersionNote(); note != "" {
 		e.terminal.warnf("%s", note)
 	}
-	e.view = state.View
+	e.link = state
 	return state.Source(), err
 }
 

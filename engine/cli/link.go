@@ -9,7 +9,6 @@ import (
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/share"
-	"github.com/toruscope/toruscope/engine/workload"
 )
 
 const localPage = "http://127.0.0.1:8080/"
@@ -32,7 +31,7 @@ func linkCommand(t *terminal) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		state.View = experiment.view
+		state.View, state.Pinned = experiment.link.View, experiment.link.Pinned
 		link, err := share.URL(*base, state)
 		if err != nil {
 			return err
@@ -66,6 +65,6 @@ func (t *terminal) gather(src config.Source) (share.State, error) {
 	if err != nil {
 		return share.State{}, err
 	}
-	files, err := workload.Files(cfg) // it knows the files that a trace's index lists, too
+	files, err := share.Files(cfg)
 	return share.State{Text: text, Files: files}, err
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"io/fs"
 
 	"github.com/toruscope/toruscope/engine/diag"
@@ -36,8 +37,9 @@ func (c *Config) ReadFile(key string) (name, text string, err error) {
 }
 
 // Files returns the text of every file that the experiment includes or names, by its name in Source.FS.
-func (c *Config) Files() (input.Files, error) {
-	files := input.Files{}
+// Beside the first error come the files that could be read.
+func (c *Config) Files() (files input.Files, first error) {
+	files = input.Files{}
 	for _, f := range c.doc.included {
 		files[f.path] = f.text
 	}
@@ -45,14 +47,13 @@ func (c *Config) Files() (input.Files, error) {
 		b := &c.bindings[i]
 		if _, name := c.FileOf(b.key.Name); b.key.Type == FileType && name != "" && c.idle(b) == "" {
 			_, text, err := c.ReadFile(b.key.Name)
-			if err != nil {
-				return nil, err
+			if other, taken := files[name]; err == nil && taken && other != text {
+				err = c.Locate(diag.KeyErrorf(b.key.Name, "two different files go by the name %s", name).Advise("rename one"))
 			}
-			if other, taken := files[name]; taken && other != text {
-				return nil, c.Locate(diag.KeyErrorf(b.key.Name, "two different files go by the name %s", name).Advise("rename one"))
+			if first = cmp.Or(first, err); err == nil {
+				files[name] = text
 			}
-			files[name] = text
 		}
 	}
-	return files, nil
+	return files, first
 }

@@ -37,17 +37,25 @@ type resolver struct {
 func resolve(doc *document) (*Config, []*diag.Diagnostic) {
 	r := resolver{Config: &Config{doc: doc}, findings: doc.findings}
 	r.findings.list = slices.Clone(r.findings.list)
-	for _, stage := range []func(){r.findApps, r.bind, r.readGiven, r.deriveRest, r.checkWhole} {
-		if r.findings.failed {
-			break
-		}
-		stage()
-	}
-	if r.findings.failed {
+	if r.run(append(r.readingStages(), r.checkWhole)...); r.findings.failed {
 		return nil, r.findings.list
 	}
 	r.Warnings = r.findings.list
 	return r.Config, r.findings.list
+}
+
+// readingStages give each key its value.
+func (r *resolver) readingStages() []func() {
+	return []func(){r.findApps, r.bind, r.readGiven, r.deriveRest}
+}
+
+// run stops at the first stage that finds an error.
+func (r *resolver) run(stages ...func()) {
+	for _, stage := range stages {
+		if !r.findings.failed {
+			stage()
+		}
+	}
 }
 
 // findApps makes an App for each "node.appN" that has a known key, in the order of their numbers.

@@ -25,11 +25,12 @@ const format = "v1"
 
 // Encode returns the fragment for s, without the "#". Its errors are *diag.Diagnostic.
 func Encode(s State) (string, error) {
-	plain := appendMap(appendMap(appendString(appendString(nil, version.Number), s.Text), s.Files), s.View)
+	files := s.packedFiles()
+	plain := appendMap(appendMap(appendString(appendString(nil, version.Number), s.Text), files), s.View)
 	switch {
 	case len(plain) > int(MaxUnpacked):
 		return "", tooLarge()
-	case len(s.Files) > MaxFiles || len(s.View) > MaxSettings:
+	case len(files) > MaxFiles || len(s.View) > MaxSettings:
 		return "", diag.Newf("a link has a limit of %d files and %d view settings", MaxFiles, MaxSettings)
 	}
 	var packed bytes.Buffer
@@ -78,6 +79,7 @@ func unpack(value string) (State, error) {
 	if r.failed || len(r.rest) > 0 || len(s.Engine) > 32 {
 		return State{}, damaged()
 	}
+	s.separatePinned()
 	return s, nil
 }
 

@@ -34,6 +34,8 @@ type State struct {
 	Text  string
 	Files map[string]string
 	View  map[string]string
+	// Pinned is nil unless the link holds a comparison.
+	Pinned *Pinned
 	// Engine is the version that made the link, or "" for one written by hand. Encode puts in its own.
 	Engine string
 }
@@ -56,12 +58,12 @@ func (s State) VersionNote() string {
 
 // URL returns the link to s on the page at base.
 func URL(base string, s State) (string, error) {
-	fragment, err := Encode(s)
+	base, err := Base(base)
 	if err != nil {
 		return "", err
 	}
-	base, _, _ = strings.Cut(base, "#")
-	return base + "#" + fragment, nil
+	fragment, err := Encode(s)
+	return base + "#" + fragment, err
 }
 
 // Decode reads a link, or its fragment with or without the "#". Its errors are *diag.Diagnostic.
@@ -69,10 +71,13 @@ func Decode(link string) (State, error) {
 	if len(link) > 2*MaxLength { // room for the base, and for the line breaks of an e-mail
 		return State{}, tooLong(len(link))
 	}
-	if _, fragment, found := strings.Cut(link, "#"); found {
+	if address, fragment, found := strings.Cut(link, "#"); found || strings.Contains(address, "://") {
 		link = fragment
 	}
 	pairs := strings.FieldsFunc(strings.TrimSpace(link), func(r rune) bool { return r == '&' })
+	if len(pairs) == 0 {
+		return State{}, diag.Newf(`the link is cut off: its experiment would follow a "#"`).Advise("copy the whole of it again")
+	}
 	if len(pairs) > MaxSettings {
 		return State{}, diag.Newf("the link has %d settings, past the limit of %d", len(pairs), MaxSettings)
 	}

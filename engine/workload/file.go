@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"strconv"
@@ -45,7 +46,7 @@ func partReader(cfg *config.Config, key string, seen input.Files) func(name stri
 	return func(name string) (string, error) {
 		at := findPart(fsys, path.Dir(index), name)
 		text, err := input.Read(fsys, at)
-		if seen != nil {
+		if seen != nil && err == nil {
 			seen[at] = text
 		}
 		return text, err
@@ -72,13 +73,15 @@ func IsTracePart(fsys fs.FS, line string) bool {
 }
 
 // Files returns every file that an experiment needs: those that its config names, and those that its traces' indices list.
+// Beside the first error come the files that could be read.
 func Files(cfg *config.Config) (input.Files, error) {
 	files, err := cfg.Files()
-	for i := 0; i < len(cfg.Apps) && err == nil; i++ {
+	for i := range cfg.Apps {
 		if settings, scope := cfg.WorkloadOf(i); settings.File != "" {
 			key := scope + ".file"
 			if _, name := cfg.FileOf(key); !goal.Detect(files[name]) && !titrace.Detect(files[name]) {
-				_, err = titrace.Parse(name, files[name], partReader(cfg, key, files))
+				_, partErr := titrace.Parse(name, files[name], partReader(cfg, key, files))
+				err = cmp.Or(err, partErr)
 			}
 		}
 	}

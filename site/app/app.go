@@ -1,10 +1,11 @@
 // Package app holds the state of the page and everything that can be done to it. It has no view and
 // reaches the browser only through interfaces, so it runs in native tests.
 //
-// The text is the only state of an experiment: pickers edit it, and results follow it.
+// The page shows one experiment at a time. Its text and files decide the result: pickers edit the text, and results follow it.
 package app
 
 import (
+	"sync"
 	"time"
 
 	"github.com/toruscope/toruscope/engine/config"
@@ -19,25 +20,33 @@ type App struct {
 	Jobs  *job.Pool // for what the user is waiting on
 	Batch *job.Pool // for sweeps: a worker for each core
 
-	Config  *config.Config // of the last text that loaded; never nil
+	Config  *config.Config // of the experiment's last text that loaded; never nil
+	Written *config.Config // for controls: Config or, while the text has an error, as much of it as can be read
 	Run     *Run           // the result on show, or nil; each run is a new pointer
-	Pinned  *Run
+	Pinned  *Run           // nil until the experiment's pinned run, if any, has a result
 	Notices []*Notice
 
 	// Claim offers an opened file to the panels, and reports whether one took it.
 	Claim func(name, text string) bool
 
-	history   history
-	begun     bool               // the history holds an experiment
-	found     []*diag.Diagnostic // in loading the current text
-	runner    runner
-	explainer explainer
-	keeper    keeper
-	view      map[string]string
+	current        *experiment
+	earlier, later []*experiment // where Undo and Redo lead once the current one has no edits left
+	opened         ExperimentID  // the latest
+
+	found      []*diag.Diagnostic // in loading the current text
+	simulation Simulation         // of the current text
+	pinning    Simulation
+	explainer  explainer
+	onEnded    []func(*Run, error)
+	onShown    []func(*Run)
+
+	keepTimer       timer
+	lastKey         int64 // of an entry of Recent
+	warnedOfStorage bool
+
 	theme     string
 	sought    *diag.Position
 	lastFault string
-	onEnded   []func(*Run, error)
 }
 
 // New returns a page with an empty config. Start opens what the address and the storage hold.
@@ -53,14 +62,20 @@ func New(host browser.Host) *App {
 		warm, a.Host.Local, a.Host.Session = 1, noStorage{}, noStorage{}
 	}
 	a.Jobs = job.NewPool(host, max(4, host.Workers.Cores()), warm)
-	a.Config, _ = config.Load(config.Source{})
-	a.runner.slot.Done = a.runEnded
+	a.current, a.Config, a.Written = &experiment{}, defaultConfig(), defaultConfig()
+	a.simulation = Simulation{app: a, done: a.simulated}
+	a.pinning = Simulation{app: a, done: func(run *Run, _ error) { a.Pinned = run }}
 	return a
 }
 
+var defaultConfig = sync.OnceValue(func() *config.Config {
+	c, _ := config.Load(config.Source{})
+	return c
+})
+
 // Busy reports whether anything on the page is waiting for a worker.
 func (a *App) Busy() bool {
-	return a.runner.delay.pending() || a.explainer.delay.pending() || a.Jobs.Busy() || a.Batch.Busy()
+	return a.simulation.delay.pending() || a.explainer.delay.pending() || a.Jobs.Busy() || a.Batch.Busy()
 }
 
 // Refresh asks for a render. Only code that the browser calls directly needs it.

@@ -123,12 +123,12 @@ func TestTwoTabsNeverOverwriteEachOthersWork(t *testing.T) {
 	second.Flush()
 	third := start(anotherTab(b, "preset=bcast-tree"))
 	var kept []string
-	for _, d := range third.Drafts() {
+	for _, d := range third.Recent() {
 		third.Restore(d)
 		kept = append(kept, third.Source().Text)
 	}
 	if !slices.Equal(kept, []string{"# second", "# first"}) {
-		t.Errorf("the drafts are %q", kept)
+		t.Errorf("the entries are %q", kept)
 	}
 }
 
@@ -158,8 +158,8 @@ func TestFramedPageNeitherReadsNorWritesWork(t *testing.T) {
 	}
 	framed.SetText("# from the frame")
 	framed.OpenPreset("bcast-tree")
-	if frame.Settle(); len(a.Drafts()) != 1 {
-		t.Errorf("the drafts are %v", a.Drafts())
+	if frame.Settle(); len(a.Recent()) != 1 {
+		t.Errorf("the entries are %v", a.Recent())
 	}
 }
 

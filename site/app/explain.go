@@ -1,7 +1,6 @@
 package app
 
 import (
-	"slices"
 	"time"
 
 	"github.com/toruscope/toruscope/engine/observe/explain"
@@ -23,7 +22,7 @@ type explainer struct {
 
 // Report returns the explanation of the run on show, or nil if there is none yet.
 func (a *App) Report() *explain.Report {
-	if e := &a.explainer; e.of == a.Run && !e.slot.Running() {
+	if e := &a.explainer; a.Run != nil && e.of == a.Run && !e.slot.Running() {
 		return e.slot.Value
 	}
 	return nil
@@ -49,7 +48,7 @@ func (a *App) ExplainAgain() {
 func (a *App) explainIfQuick() {
 	r := a.Run
 	quick := r.Took < explainUnasked || r.estimate < explainUnasked/10 && r.Took < 10*explainUnasked
-	if quick && a.explainer.of != r && (!a.Embedded() || slices.Contains(a.EmbeddedParts(), "editor")) {
+	if quick && a.explainer.of != r && a.Shows(EditorPart) {
 		a.explainer.delay.set(a, explainDelay, func() { a.Explain() })
 	}
 }

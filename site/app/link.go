@@ -1,104 +1,95 @@
 package app
 
 import (
-	"errors"
-	"strings"
-	"time"
-
 	"github.com/toruscope/toruscope/assets/presets"
 	"github.com/toruscope/toruscope/engine/share"
-	"github.com/toruscope/toruscope/engine/support/input"
-	"github.com/toruscope/toruscope/engine/workload"
 	"github.com/toruscope/toruscope/site/job"
 	"github.com/toruscope/toruscope/site/widget"
 )
 
-// Start opens the first of these that there is: this tab's state before a reload,
-// the link in the address, the latest draft, the default preset.
+// Start opens the first of these that there is: this tab's experiment before a reload,
+// the link in the address, the latest entry of Recent, the default preset.
 func (a *App) Start() {
 	a.theme = a.Host.Local.Get(themeStorageKey)
+	defer a.keepTimer.stop() // the address stays as the user gave it, until something changes
 	_, fragment := a.Host.Window.Address()
-	if a.resume(fragment) || fragment != "" && a.openLink(fragment) {
+	if a.resume(fragment) {
 		return
 	}
-	if drafts := a.Drafts(); len(drafts) == 0 || !a.restore(drafts[0]) {
-		a.openPreset(presets.Default)
+	if fragment != "" && a.followLink(fragment) {
+		return
 	}
+	complaints := a.Notices
+	if entries := a.Recent(); len(entries) == 0 || !a.restore(entries[0].Key) {
+		a.OpenPreset(presets.Default)
+	}
+	a.post(complaints...)
 }
 
 // FollowAddress opens the link that the user has put into the address bar.
 func (a *App) FollowAddress() {
 	if _, fragment := a.Host.Window.Address(); fragment != "" {
-		a.OpenLink(fragment)
+		a.followLink(fragment)
 	}
 }
 
-// OpenLink opens a link, whatever address it starts with. Edited work stays among the drafts, and in the undo history.
-func (a *App) OpenLink(link string) {
-	a.Notices = nil // they were about the experiment before
-	a.keepDraft()
-	earlier := a.keeper.draft
-	if !a.openLink(link) {
-		return
-	}
-	a.keepSoon()
-	if earlier.Key != "" {
-		a.post(&Notice{Text: "A link has been opened. Your own work is kept under Recent.", Action: "Go back to it", Do: func() { a.Restore(earlier) }})
-	}
-}
-
-// OpenPasted is OpenLink without becoming an embed, or ceasing to be one.
-func (a *App) OpenPasted(link string) {
-	parts := a.View(EmbedKey)
-	a.OpenLink(link)
-	a.SetView(EmbedKey, parts)
-}
-
-func (a *App) openLink(link string) bool {
-	state, err := share.Decode(link)
-	if strings.Contains(link, "://") && !strings.Contains(link, "#") {
-		err = errBareLink
-	}
-	if err != nil {
-		a.post(&Notice{Tone: Trouble, Text: widget.Sentence(err.Error()) + " What is shown is not from that link."})
+// followLink opens the link in the address, and reports whether that has given an experiment. In a frame, a damaged link gives
+// one that only ever fails: the document around it would take any other result for that of its link.
+func (a *App) followLink(fragment string) bool {
+	state, err := share.Decode(fragment)
+	switch {
+	case err == nil:
+		a.openState(state)
+	case a.Host.Window.Framed():
+		e := newExperiment(job.Source{}, map[string]string{EmbedKey: TimePart})
+		e.damage = err
+		a.begin(e, askIfLong)
+	default:
+		a.refuseLink(err)
 		return false
 	}
-	if note := state.VersionNote(); note != "" {
-		a.post(&Notice{Tone: Caution, Text: widget.Sentence(note)})
-	}
-	a.begin(job.Source{Text: state.Text, Files: state.Files}, state.View, true)
 	return true
 }
 
-// begin starts on another experiment, which becomes a draft of its own if it is edited.
-func (a *App) begin(source job.Source, view map[string]string, foreign bool) {
-	a.keepDraft()
-	a.keeper.draft = Draft{}
-	source.Text = input.Clean(source.Text)
-	if a.begun {
-		a.history.push(source, time.Time{})
+// OpenPasted opens a link, whatever address it starts with. The page does not become an embed by it, or cease to be one.
+func (a *App) OpenPasted(link string) {
+	state, err := share.Decode(link)
+	if err != nil {
+		a.refuseLink(err)
+		return
 	}
-	a.history.now, a.begun = source, true
-	a.view, a.runner.foreign = view, foreign
-	a.load(false)
-	a.Refresh()
+	parts := a.View(EmbedKey)
+	a.openState(state)
+	a.SetView(EmbedKey, parts)
 }
 
-// Shared returns what a link carries: the text, and only those files that it needs.
-func (a *App) Shared() job.Source {
-	source := a.Source()
-	if len(source.Files) > 0 && a.LoadError() == nil {
-		if needed, err := workload.Files(a.Config); err == nil {
-			source.Files = needed
-		}
+func (a *App) refuseLink(err error) {
+	a.post(&Notice{Tone: Trouble, Text: widget.Sentence(err.Error()) + " What is shown is not from that link."})
+}
+
+func (a *App) openState(state share.State) {
+	before, e := a.current, newExperiment(job.Source{Text: state.Text, Files: state.Files}, state.View)
+	e.pinned = (*job.Source)(state.Pinned)
+	a.begin(e, askIfLong)
+	if note := state.VersionNote(); note != "" {
+		a.Warn(widget.Sentence(note))
 	}
-	return source
+	if before.entry.Key != "" {
+		a.post(&Notice{Text: "A link has been opened. Your own work is kept under Recent.", Action: "Go back to it", Do: func() { a.Restore(before.entry) }})
+	}
+}
+
+// Shared returns what a link carries: the text and the pinned run, each with only the files that it reads, and a view.
+// An embed that cannot show the pinned run goes without it.
+func (a *App) Shared(view map[string]string) share.State {
+	state := share.State{Text: a.Source().Text, View: view}
+	state.Files, _ = share.Files(a.Written) // one that is missing here is missing there too
+	if pinned := a.current.pinned; pinned != nil && showsPart(view, CompareTab) {
+		state.Pinned = &share.Pinned{Text: pinned.Text}
+		state.Pinned.Files, _ = share.Files(pinned.Salvage())
+	}
+	return state
 }
 
 // Fragment returns the part of a link after the "#", for the experiment with a view.
-func (a *App) Fragment(view map[string]string) (string, error) {
-	source := a.Shared()
-	return share.Encode(share.State{Text: source.Text, Files: source.Files, View: view})
-}
-
-var errBareLink = errors.New(`the link is cut off: the experiment would follow a "#"`)
+func (a *App) Fragment(view map[string]string) (string, error) { return share.Encode(a.Shared(view)) }

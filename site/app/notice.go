@@ -36,6 +36,9 @@ func (a *App) Notify(text string) {
 	a.After(noticeLife, func() { a.Dismiss(n) })
 }
 
+// Warn shows a warning until it is dismissed.
+func (a *App) Warn(text string) { a.post(&Notice{Tone: Caution, Text: text}) }
+
 // Fault reports a bug in the page. A repeat is not shown again, since showing it may be what fails.
 func (a *App) Fault(message string) {
 	if message != a.lastFault && strings.Contains(message, "internal error") {
@@ -44,10 +47,12 @@ func (a *App) Fault(message string) {
 	}
 }
 
-// post shows a notice until it is dismissed.
-func (a *App) post(n *Notice) {
-	a.Notices = slices.DeleteFunc(a.Notices, func(old *Notice) bool { return old.Text == n.Text })
-	a.Notices = append(a.Notices[max(0, len(a.Notices)-maxNotices+1):], n)
+// post shows notices until they are dismissed, or another experiment is opened.
+func (a *App) post(notices ...*Notice) {
+	for _, n := range notices {
+		a.Notices = slices.DeleteFunc(a.Notices, func(old *Notice) bool { return old.Text == n.Text })
+		a.Notices = pushed(a.Notices, n, maxNotices)
+	}
 	a.Refresh()
 }
 

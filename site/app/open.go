@@ -8,9 +8,11 @@ import (
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/formats/cabling"
 	"github.com/toruscope/toruscope/engine/formats/goal"
 	"github.com/toruscope/toruscope/engine/formats/titrace"
 	"github.com/toruscope/toruscope/engine/support/input"
+	"github.com/toruscope/toruscope/engine/workload"
 	"github.com/toruscope/toruscope/site/browser"
 	"github.com/toruscope/toruscope/site/job"
 )
@@ -22,81 +24,122 @@ func (a *App) Download(name, mime string, data []byte) {
 	a.Host.Files.Download(path.Base(name), mime, data)
 }
 
-// PickFiles asks the user for files, and calls each with the text of each.
+// PickFiles asks the user for files, and calls each with the text of each. Its edits are one step of undo.
 func (a *App) PickFiles(each func(name, text string)) {
-	a.Host.Files.Pick(func(files []browser.File) {
-		for _, f := range a.decode(files) {
-			each(f.name, f.text)
-		}
+	a.pick(func(files []textFile) {
+		a.asOneStep(func() {
+			for _, f := range files {
+				each(f.name, f.text)
+			}
+		})
 	})
 }
 
 // Supply asks for a file that the config names. If the user picks just one, it is taken whatever it is called.
 func (a *App) Supply(name string) {
-	a.Host.Files.Pick(func(files []browser.File) {
-		chosen := a.decode(files)
-		if len(chosen) == 1 {
-			chosen[0].name = path.Base(name)
+	a.pick(func(files []textFile) {
+		if len(files) == 1 {
+			files[0].name = path.Base(name)
 		}
-		a.Replace(withFiles(a.Source(), chosen))
+		a.Replace(withFiles(a.Source(), files))
 	})
 }
 
-// Open takes files that were dropped or chosen. They are, in this order: files that the config
-// is asking for; a config with the files that it names; or files for a panel or for the workload.
+func (a *App) pick(chosen func([]textFile)) {
+	a.Host.Files.Pick(func(files []browser.File) {
+		texts, refusals := decodeFiles(files)
+		chosen(texts)
+		a.post(refusals...)
+	})
+}
+
+// Open takes files that were dropped or chosen. If one is a config that the experiment does not include,
+// they are a new experiment. Otherwise they go into this one.
 func (a *App) Open(files []browser.File) {
-	texts := a.importPlatforms(a.decode(files))
-	if slices.ContainsFunc(texts, a.wanted) {
-		a.Replace(withFiles(a.Source(), texts))
-		return
+	texts, refusals := decodeFiles(files)
+	texts, remarks := importPlatforms(texts)
+	named := a.namedFiles()
+	if i := mainConfig(texts, named); i >= 0 {
+		main := texts[i]
+		a.openConfig(main, slices.Delete(texts, i, i+1))
+	} else {
+		a.asOneStep(func() { a.add(texts, named) })
 	}
-	if i := mainConfig(texts); i >= 0 {
-		source := job.Source{Text: texts[i].text}
-		a.begin(withFiles(source, slices.Delete(texts, i, i+1)), a.view, false)
-		a.keeper.edited = true
-		a.keepSoon()
-		return
+	a.post(append(refusals, remarks...)...)
+}
+
+// decodeFiles returns the texts of files, and a notice for each that has none.
+// Cabling comes first, since it replaces the forwarding tables of the fabric before, and must not replace its own.
+func decodeFiles(files []browser.File) (texts []textFile, refusals []*Notice) {
+	for _, f := range files {
+		text, err := input.Decode(f.Name, f.Data)
+		switch err = cmp.Or(f.Err, err); {
+		case err != nil:
+			refusals = append(refusals, &Notice{Tone: Trouble, Text: err.Error()})
+		case cabling.Detect(text):
+			texts = slices.Insert(texts, 0, textFile{f.Name, text})
+		default:
+			texts = append(texts, textFile{f.Name, text})
+		}
 	}
-	var rest []textFile
-	for _, f := range texts {
-		if !a.Claim(f.name, f.text) {
+	return texts, refusals
+}
+
+// namedFiles returns the names, without their folders, of the files that the experiment reads or lacks.
+func (a *App) namedFiles() map[string]bool {
+	named := map[string]bool{}
+	read, _ := workload.Files(a.Written) // the diagnostics name those that are missing
+	for name := range read {
+		named[path.Base(name)] = true
+	}
+	for _, d := range a.Diagnostics() {
+		if d.MissingFile != "" {
+			named[path.Base(d.MissingFile)] = true
+		}
+	}
+	return named
+}
+
+// openConfig begins an experiment. A new version of the config on show finds its files still there.
+func (a *App) openConfig(main textFile, others []textFile) {
+	source := job.Source{Text: main.text}
+	if main.name == a.current.name {
+		source.Files = a.Source().Files
+	}
+	e := newExperiment(withFiles(source, others), a.inherited(TabKey, EditorKey, EmbedKey, ThemeKey))
+	e.name, e.unsaved = main.name, true
+	a.beginAfresh(e)
+}
+
+// add takes in the files that the config names, and offers the others to the panels. The rest are attached.
+func (a *App) add(files []textFile, named map[string]bool) {
+	var known, rest []textFile
+	for _, f := range files {
+		if named[f.name] {
+			known = append(known, f)
+		}
+	}
+	a.Replace(withFiles(a.Source(), known))
+	for _, f := range files {
+		if !named[f.name] && !a.Claim(f.name, f.text) {
 			rest = append(rest, f)
 		}
 	}
 	if len(rest) > 0 {
-		a.attach(rest)
+		a.attach(append(rest, known...)) // the new parts of a trace may come with an index that is known
 	}
 }
 
-// decode returns the texts of files, and reports those that have none.
-func (a *App) decode(files []browser.File) []textFile {
-	var texts []textFile
-	for _, f := range files {
-		text, err := input.Decode(f.Name, f.Data)
-		if err = cmp.Or(f.Err, err); err != nil {
-			a.post(&Notice{Tone: Trouble, Text: err.Error()})
-			continue
-		}
-		texts = append(texts, textFile{f.Name, text})
-	}
-	return texts
-}
-
-// wanted reports whether f is missing from the experiment, or is a new version of a part of it.
-func (a *App) wanted(f textFile) bool {
-	for _, d := range a.Diagnostics() {
-		if d.MissingFile != "" && path.Base(d.MissingFile) == f.name {
-			return true
-		}
-	}
-	_, held := a.Source().Files[f.name]
-	return held && isConfig(f)
-}
-
+// withFiles adds files to a source. A browser hides their folders, so each replaces the one file of its name in any folder.
 func withFiles(source job.Source, files []textFile) job.Source {
-	all := map[string]string{}
-	maps.Copy(all, source.Files)
+	all, paths := map[string]string{}, map[string][]string{}
+	for name, text := range source.Files {
+		all[name], paths[path.Base(name)] = text, append(paths[path.Base(name)], name)
+	}
 	for _, f := range files {
+		if held := paths[f.name]; len(held) == 1 {
+			f.name = held[0]
+		}
 		all[f.name] = f.text
 	}
 	delete(all, job.MainFile)
@@ -104,17 +147,17 @@ func withFiles(source job.Source, files []textFile) job.Source {
 	return source
 }
 
-// mainConfig returns the index of the first config that no other names, or -1 if there is no config.
-func mainConfig(files []textFile) int {
-	for i, f := range files {
-		names := func(other textFile) bool {
-			return other != f && isConfig(other) && strings.Contains(other.text, f.name)
-		}
-		if isConfig(f) && !slices.ContainsFunc(files, names) {
-			return i
+// mainConfig returns the index of the first config that neither the experiment nor another of the files includes, or -1.
+func mainConfig(files []textFile, named map[string]bool) int {
+	configs := slices.DeleteFunc(slices.Clone(files), func(f textFile) bool { return !isConfig(f) })
+	all, included := withFiles(job.Source{}, configs), maps.Clone(named)
+	for _, f := range configs {
+		read, _ := all.With(job.MainFile, f.text).Salvage().Files()
+		for name := range read {
+			included[path.Base(name)] = included[path.Base(name)] || path.Base(name) != f.name // a cycle must begin somewhere
 		}
 	}
-	return slices.IndexFunc(files, isConfig)
+	return slices.IndexFunc(files, func(f textFile) bool { return !included[f.name] && slices.Contains(configs, f) })
 }
 
 func isConfig(f textFile) bool {
@@ -133,7 +176,7 @@ func (a *App) attach(files []textFile) {
 	source := withFiles(a.Source(), files)
 	switch replay := replayable(files); {
 	case replay != "":
-		source = withKey(source, "workload.file", replay)
+		source = source.WithKeys(KeyInForce(a.Written, "workload.file"), replay)
 	case !strings.Contains(source.Text, files[0].name):
 		a.post(&Notice{Text: files[0].name + " is not a config, a schedule, a trace, cabling or measurements. It is now among the files, for the config to name."})
 	}

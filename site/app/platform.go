@@ -8,14 +8,14 @@ import (
 )
 
 // importPlatforms puts a config in place of each SimGrid platform, and reports what it could not carry over.
-func (a *App) importPlatforms(files []textFile) []textFile {
+func importPlatforms(files []textFile) (imported []textFile, notices []*Notice) {
 	for i, f := range files {
 		if !platform.Detect(f.name, f.text) {
 			continue
 		}
 		text, warnings, err := platform.Import(f.name, f.text)
 		if err != nil {
-			a.post(&Notice{Tone: Trouble, Text: err.Error()})
+			notices = append(notices, &Notice{Tone: Trouble, Text: err.Error()})
 			files[i] = textFile{}
 			continue
 		}
@@ -24,9 +24,9 @@ func (a *App) importPlatforms(files []textFile) []textFile {
 			said = append(said, w.Message)
 		}
 		if len(said) > 0 {
-			a.post(&Notice{Tone: Caution, Text: "In " + f.name + ", " + strings.Join(said, "; ") + "."})
+			notices = append(notices, &Notice{Tone: Caution, Text: "In " + f.name + ", " + strings.Join(said, "; ") + "."})
 		}
 		files[i] = textFile{f.name + ".ini", text}
 	}
-	return slices.DeleteFunc(files, func(f textFile) bool { return f == textFile{} })
+	return slices.DeleteFunc(files, func(f textFile) bool { return f == textFile{} }), notices
 }

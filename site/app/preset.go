@@ -29,12 +29,6 @@ func (a *App) Preset() presets.Preset {
 
 // OpenPreset starts afresh from a preset.
 func (a *App) OpenPreset(name string) {
-	a.Notices = nil
-	a.openPreset(name)
-	a.keepSoon()
-}
-
-func (a *App) openPreset(name string) {
 	state, err := share.Preset(name)
 	if err != nil {
 		a.post(&Notice{Tone: Trouble, Text: widget.Sentence(err.Error())})
@@ -42,10 +36,6 @@ func (a *App) openPreset(name string) {
 	}
 	view := map[string]string{}
 	maps.Copy(view, state.View)
-	for _, key := range [...]string{EmbedKey, ThemeKey} {
-		if value := a.View(key); value != "" {
-			view[key] = value
-		}
-	}
-	a.begin(job.Source{Text: state.Text, Files: state.Files}, view, false)
+	maps.Copy(view, a.inherited(EmbedKey, ThemeKey))
+	a.beginAfresh(newExperiment(job.Source{Text: state.Text, Files: state.Files}, view))
 }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"maps"
+	"slices"
 	"strings"
 )
 
@@ -13,29 +14,36 @@ const (
 	ThemeKey  = "theme"  // "light" or "dark", for an embed that does not follow the system
 )
 
+// Parts of an embed that more than the frame knows of.
+const (
+	TimePart   = "time" // which always shows
+	EditorPart = "editor"
+	CompareTab = "compare"
+)
+
 const themeStorageKey = "toruscope.theme"
 
 // View returns a piece of view state, or "". It may come from a link, so expect anything.
-func (a *App) View(key string) string { return a.view[key] }
+func (a *App) View(key string) string { return a.current.view[key] }
 
 // Views returns a copy of all the view state.
 func (a *App) Views() map[string]string {
 	view := map[string]string{}
-	maps.Copy(view, a.view)
+	maps.Copy(view, a.current.view)
 	return view
 }
 
 // SetView sets a piece of view state, which travels in links. An empty value removes it.
 func (a *App) SetView(key, value string) {
 	switch {
-	case a.view[key] == value:
+	case a.current.view[key] == value:
 		return
 	case value == "":
-		delete(a.view, key)
-	case a.view == nil:
-		a.view = map[string]string{key: value}
+		delete(a.current.view, key)
+	case a.current.view == nil:
+		a.current.view = map[string]string{key: value}
 	default:
-		a.view[key] = value
+		a.current.view[key] = value
 	}
 	a.keepSoon()
 	a.Refresh()
@@ -47,8 +55,12 @@ func (a *App) ShowTab(id string) { a.SetView(TabKey, id) }
 // Embedded reports whether the page is the compact form that goes into documents.
 func (a *App) Embedded() bool { return a.View(EmbedKey) != "" }
 
-// EmbeddedParts returns the ids of the controls and tabs that an embed shows.
-func (a *App) EmbeddedParts() []string { return strings.Split(a.View(EmbedKey), ",") }
+// Shows reports whether a control or a tab is on the page. All are, except in an embed.
+func (a *App) Shows(part string) bool { return showsPart(a.current.view, part) }
+
+func showsPart(view map[string]string, part string) bool {
+	return view[EmbedKey] == "" || slices.Contains(strings.Split(view[EmbedKey], ","), part)
+}
 
 // Dark reports whether the page is dark: by the reader's choice, or else the link's, or else the system's.
 func (a *App) Dark() bool {

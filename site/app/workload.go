@@ -1,9 +1,11 @@
 package app
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/workload"
 )
 
 // Workload returns what the page's controls describe: the work of the first job.
@@ -12,12 +14,28 @@ func Workload(c *config.Config) config.Workload {
 	return w
 }
 
-// KeyInForce returns the key to read and to edit for a control's key. They differ if the first job has a workload of its own.
+// KeyInForce returns the key to read and to edit for a control's key. They differ if the first job has a workload of its own,
+// or runs an application.
 func KeyInForce(c *config.Config, key string) string {
 	name, ok := strings.CutPrefix(key, "workload.")
 	if !ok || name == "ppn" || name == "ranks" { // a job's own scope lacks these two
 		return key
 	}
+	if name == "size" && Application(c) == "mpi_ping_all" { // any key of workload would replace the application
+		return c.Apps[0].Scope + ".message_size"
+	}
 	_, scope := c.WorkloadOf(0)
 	return scope + "." + name
+}
+
+// Application returns the SST/macro application that the first job runs in place of a workload, or "".
+func Application(c *config.Config) string { return workload.Application(c, 0) }
+
+// Title describes the experiment in a few words.
+func (a *App) Title() string {
+	c := a.Written
+	w, t := Workload(c), c.Topology
+	work := strings.TrimSuffix(w.Size.String()+" "+w.Collective+" by "+w.Algorithm, " by ")
+	title := cmp.Or(Application(c), w.File, w.Sequence, work) + " on " + cmp.Or(c.Text("topology.file"), t.Name+" "+config.FormatInts(t.Geometry))
+	return strings.TrimPrefix(a.current.name+": "+title, ": ")
 }

@@ -21,7 +21,14 @@ type Source struct {
 
 // Read loads the config, and returns every error and warning. The config is nil if there is an error.
 func (s Source) Read(overrides ...string) (*config.Config, []*diag.Diagnostic) {
-	return config.Load(config.Source{Name: MainFile, Text: s.Text, FS: input.Files(s.Files), Overrides: overrides})
+	return config.Load(s.configSource(overrides))
+}
+
+// Salvage returns as much of the config as can be read in spite of errors. It is for controls, and never for a run.
+func (s Source) Salvage() *config.Config { return config.Salvage(s.configSource(nil)) }
+
+func (s Source) configSource(overrides []string) config.Source {
+	return config.Source{Name: MainFile, Text: s.Text, FS: input.Files(s.Files), Overrides: overrides}
 }
 
 // Load is Read with only the first error. Each override is "key=value".
@@ -48,6 +55,26 @@ func (s Source) With(name, text string) Source {
 	maps.Copy(files, s.Files)
 	files[name] = text
 	return Source{s.Text, files}
+}
+
+// WithKeys takes keys and values in turn, and returns s with their lines edited. An empty value removes the line.
+func (s Source) WithKeys(keysAndValues ...string) Source {
+	for i := 0; i+1 < len(keysAndValues); i += 2 {
+		if key, value := keysAndValues[i], keysAndValues[i+1]; value == "" {
+			s = s.WithoutKeys(key)
+		} else {
+			s.Text = config.Set(s.Text, input.Files(s.Files), key, value)
+		}
+	}
+	return s
+}
+
+// WithoutKeys returns s less the lines that set some keys.
+func (s Source) WithoutKeys(keys ...string) Source {
+	for _, key := range keys {
+		s.Text = config.Unset(s.Text, input.Files(s.Files), key)
+	}
+	return s
 }
 
 // Without returns s less a file.

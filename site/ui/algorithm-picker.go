@@ -56,7 +56,7 @@ func (c *AlgorithmPicker) show() {
 
 func (c *AlgorithmPicker) search(query string) {
 	c.open, c.query = true, query
-	c.matches = matching(collective.Algorithms(collectiveOf(c.App.Config)), query)
+	c.matches = matching(collective.Algorithms(collectiveOf(c.App.Written)), query)
 	c.activate(bestMatch(c.matches, query))
 }
 
@@ -67,7 +67,7 @@ func (c *AlgorithmPicker) activate(i int) {
 
 func (c *AlgorithmPicker) choose(name string) {
 	c.open = false
-	chooseWork(c.App, collectiveOf(c.App.Config), name)
+	chooseWork(c.App, collectiveOf(c.App.Written), name)
 }
 
 func (c *AlgorithmPicker) keyDown(event vugu.DOMEvent) {

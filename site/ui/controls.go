@@ -32,6 +32,8 @@ type picker struct {
 
 const (
 	presetID      = "preset"
+	shapeKey      = "topology.geometry"
+	sizeKey       = "workload.size"
 	collectiveKey = "workload.collective"
 	algorithmKey  = "workload.algorithm"
 )
@@ -40,11 +42,11 @@ const (
 var pickers = []picker{
 	{id: presetID, label: "Preset", control: menu, width: "whole"},
 	{id: "topology", label: "Topology", key: "topology.name", control: menu},
-	{id: "shape", label: "Shape", key: "topology.geometry", applies: hasShape},
+	{id: "shape", label: "Shape", key: shapeKey, applies: hasShape},
 	{id: "model", label: "Network model", key: "switch.name", control: menu},
 	{id: "collective", label: "Collective", key: collectiveKey, control: menu},
 	{id: "algorithm", label: "Algorithm", key: algorithmKey, control: catalogue, width: "wide", applies: hasAlgorithms},
-	{id: "size", label: "Size", key: "workload.size", applies: hasSize,
+	{id: "size", label: "Size", key: sizeKey, applies: hasSize,
 		stops: []string{"8B", "64B", "256B", "1KiB", "4KiB", "16KiB", "64KiB", "256KiB", "1MiB", "4MiB", "16MiB"}},
 	{id: "ppn", label: "Ranks per node", key: "workload.ppn", stops: []string{"1", "2", "4", "8", "16"}},
 	{id: "radix", label: "Radix", key: "workload.radix", knob: func(k collective.Knobs) bool { return k.Radix },
@@ -70,8 +72,10 @@ func (p picker) help() string {
 	return key.Help
 }
 
-func hasShape(c *config.Config) bool {
-	return !slices.Contains([]string{topology.File, topology.Star, topology.FatTree}, c.Topology.Name)
+func hasShape(c *config.Config) bool { return usesShape(c.Topology.Name) }
+
+func usesShape(name string) bool {
+	return !slices.Contains([]string{topology.File, topology.Star, topology.FatTree}, name)
 }
 
 // collectiveOf returns the proper name of the config's collective, or what was typed if it is not one.
@@ -82,10 +86,10 @@ func collectiveOf(c *config.Config) string {
 	return app.Workload(c).Collective
 }
 
-// isOneCall reports whether the workload is what the pickers describe, and not a file or a sequence.
+// isOneCall reports whether the workload is what the pickers describe, and not a file, a sequence or an application.
 func isOneCall(c *config.Config) bool {
 	w := app.Workload(c)
-	return w.File == "" && w.Sequence == ""
+	return w.File == "" && w.Sequence == "" && app.Application(c) == ""
 }
 
 func hasAlgorithms(c *config.Config) bool {
@@ -93,7 +97,9 @@ func hasAlgorithms(c *config.Config) bool {
 	return ok && isOneCall(c)
 }
 
-func hasSize(c *config.Config) bool { return isOneCall(c) && collectiveOf(c) != "barrier" }
+func hasSize(c *config.Config) bool {
+	return isOneCall(c) && collectiveOf(c) != "barrier" || app.KeyInForce(c, sizeKey) != sizeKey && app.Application(c) != ""
+}
 
 func hasLevels(k collective.Knobs) bool { return k.Levels }
 

@@ -19,7 +19,7 @@ type Pickers struct {
 	shown []picker
 
 	// A look in the catalogue is too slow for every render.
-	lookedUp             [4]string
+	lookedUp             [5]string
 	algorithm            collective.Algorithm
 	inNode, betweenNodes []string
 }
@@ -28,18 +28,18 @@ type option struct{ value, title string }
 
 // Compute leaves out what does not apply.
 func (c *Pickers) Compute() {
-	cfg := c.app.Config
+	cfg := c.app.Written
 	w := app.Workload(cfg)
-	if names := [...]string{w.Collective, w.Algorithm, w.File, w.Sequence}; names != c.lookedUp {
+	if names := [...]string{w.Collective, w.Algorithm, w.File, w.Sequence, app.Application(cfg)}; names != c.lookedUp {
 		c.lookedUp, c.algorithm = names, algorithmOf(cfg)
 		if hasLevels(c.algorithm.Knobs) {
 			c.inNode, c.betweenNodes = collective.LevelPatterns(collectiveOf(cfg))
 		}
 	}
-	c.shown = slices.DeleteFunc(applicable(cfg, c.algorithm), func(p picker) bool { return !shows(c.app, p.id) })
+	c.shown = slices.DeleteFunc(applicable(cfg, c.algorithm), func(p picker) bool { return !c.app.Shows(p.id) })
 }
 
-func (c *Pickers) key(p picker) string { return app.KeyInForce(c.app.Config, p.key) }
+func (c *Pickers) key(p picker) string { return app.KeyInForce(c.app.Written, p.key) }
 
 func (c *Pickers) control(p picker) control {
 	if c.app.Embedded() && p.stops != nil {
@@ -56,7 +56,7 @@ func (c *Pickers) label(p picker) string {
 }
 
 func (c *Pickers) value(p picker) string {
-	cfg := c.app.Config
+	cfg := c.app.Written
 	switch {
 	case p.id == presetID:
 		return c.app.Preset().Name
@@ -64,7 +64,7 @@ func (c *Pickers) value(p picker) string {
 		return ""
 	case p.key == collectiveKey:
 		return collectiveOf(cfg)
-	case p.control == entry && c.faulty(p):
+	case c.faulty(p):
 		return cmp.Or(written(c.app.Source().Text, c.key(p)), cfg.Text(c.key(p)))
 	case p.knob != nil && p.control == entry && !cfg.IsSet(c.key(p)):
 		return ""
@@ -94,7 +94,7 @@ func (c *Pickers) placeholder(p picker) string {
 
 // algorithmName is the proper name if there is one, and else what was typed.
 func (c *Pickers) algorithmName() string {
-	return cmp.Or(c.algorithm.Name, app.Workload(c.app.Config).Algorithm)
+	return cmp.Or(c.algorithm.Name, app.Workload(c.app.Written).Algorithm)
 }
 
 // badge says whether the config's values were fitted on a real machine.
@@ -139,7 +139,7 @@ func (c *Pickers) options(p picker) (options []option) {
 		options = append(options, option{value, value})
 	}
 	if value := c.value(p); p.control == menu && !slices.Contains(values, value) {
-		options = append(options, option{value, cmp.Or(value, "as in the config")})
+		options = append(options, option{value, cmp.Or(value, app.Application(c.app.Written), "as in the config")})
 	}
 	return options
 }
@@ -155,11 +155,11 @@ func (c *Pickers) presetOptions() (options []option) {
 }
 
 // reading is the value that a slider is at.
-func (c *Pickers) reading(p picker) string { return cmp.Or(c.app.Config.Text(c.key(p)), "default") }
+func (c *Pickers) reading(p picker) string { return cmp.Or(c.app.Written.Text(c.key(p)), "default") }
 
 // stop returns the position of a slider: the first stop that is not below its value.
 func (c *Pickers) stop(p picker) int {
-	value, _ := units.ParseBytes(c.app.Config.Text(c.key(p)))
+	value, _ := units.ParseBytes(c.app.Written.Text(c.key(p)))
 	for i, text := range p.stops {
 		if stop, _ := units.ParseBytes(text); stop >= value {
 			return i
@@ -175,7 +175,7 @@ func (c *Pickers) pick(p picker, value string) {
 		c.app.OpenPreset(value)
 	case p.id == presetID, p.control == menu && value == "":
 	case p.key == collectiveKey:
-		algorithm := app.Workload(c.app.Config).Algorithm
+		algorithm := app.Workload(c.app.Written).Algorithm
 		if _, err := collective.Lookup(value, algorithm); err != nil {
 			algorithm = ""
 		}
@@ -183,8 +183,8 @@ func (c *Pickers) pick(p picker, value string) {
 	case p.id == "topology":
 		chooseTopology(c.app, value)
 	case p.id == "shape":
-		c.app.Set(c.key(p), shapeValue(value))
+		set(c.app, c.key(p), shapeValue(value))
 	default:
-		c.app.Set(c.key(p), value)
+		set(c.app, c.key(p), value)
 	}
 }

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/toruscope/toruscope/engine/workload/collective"
@@ -92,7 +93,7 @@ func TestSuggestedLevelsRun(t *testing.T) {
 
 // An embed names its pickers and its tabs in one list.
 func TestPartsOfAnEmbedHaveDistinctIDs(t *testing.T) {
-	seen := map[string]bool{editorPart: true, figuresPart: true}
+	seen := map[string]bool{app.EditorPart: true, figuresPart: true}
 	for _, p := range pickers {
 		seen[p.id] = true
 	}
@@ -101,5 +102,56 @@ func TestPartsOfAnEmbedHaveDistinctIDs(t *testing.T) {
 			t.Errorf("%q names two parts", tab.ID)
 		}
 		seen[tab.ID] = true
+	}
+}
+
+func pickersOn(fragment string) (*apptest.Browser, *app.App, *Pickers) {
+	b := apptest.New()
+	b.Fragment = fragment
+	a := app.New(b.Host())
+	a.Start()
+	return b, a, &Pickers{app: a}
+}
+
+func TestPickersFollowATextThatHasAnError(t *testing.T) {
+	for _, mistake := range []string{"switch.link.latency = soon", "include absent.ini", "workload.size = big", "node {", "= 3"} {
+		_, a, c := pickersOn("topology.geometry=2x2")
+		a.SetText(mistake + "\n" + a.Source().Text)
+		for _, choice := range [][2]string{{"model", "flow"}, {"collective", "bcast"}, {"shape", "3x3"}, {"ppn", "2"}, {"topology", "mesh"}, {"size", "1KiB"}} {
+			p := pickerByID(choice[0])
+			if c.pick(p, choice[1]); c.value(p) != choice[1] {
+				t.Errorf("with %q, %s goes back to %q in\n%s", mistake, p.id, c.value(p), a.Source().Text)
+			}
+		}
+	}
+}
+
+func TestPickerDoesNotWriteWhatCannotBeRead(t *testing.T) {
+	const text = "topology.failed_links = [\n"
+	_, a, c := pickersOn("topology.geometry=2x2")
+	a.SetText(text)
+	if c.pick(pickerByID("model"), "flow"); a.Source().Text != text || len(a.Notices) != 1 {
+		t.Errorf("the text is %q", a.Source().Text)
+	}
+}
+
+func TestPickersDescribeAnApplication(t *testing.T) {
+	for name, want := range map[string]string{"sendrecv": "[preset topology shape model collective ppn]", "mpi_ping_all": "[preset topology shape model collective size ppn]"} {
+		b, a, c := pickersOn("topology.geometry=2&node.app1.name=" + name)
+		c.Compute()
+		var shown []string
+		for _, p := range c.shown {
+			shown = append(shown, p.id)
+		}
+		options := c.options(pickerByID("collective"))
+		if fmt.Sprint(shown) != want || options[len(options)-1] != (option{c.value(pickerByID("collective")), name}) {
+			t.Errorf("%s has the pickers %v, and is called %v", name, shown, options[len(options)-1])
+		}
+		if name == "mpi_ping_all" {
+			c.pick(pickerByID("size"), "2KiB")
+		}
+		if b.Settle(); a.Stale() || a.Run.Result.Summary.Collective != name || name == "mpi_ping_all" && a.Config.Apps[0].MessageSize != 2048 {
+			t.Errorf("%s has become:\n%s", name, a.Source().Text)
+		}
 	}
 }

@@ -39,7 +39,7 @@ func (c *Readout) Compute() {
 	_, err := a.Status()
 	c.state = runState{offerFlow: estimate > 0 && sim.ModelOf(a.Config).Packets}
 	switch s := &c.state; {
-	case a.LoadError() != nil && (a.Run == nil || !shows(a, editorPart)):
+	case a.LoadError() != nil && (a.Run == nil || !a.Shows(app.EditorPart)):
 		s.tone, s.text = app.Trouble, widget.Problem(diag.From(a.LoadError()))
 	case err != nil:
 		s.tone, s.text = app.Trouble, widget.Problem(a.Diagnostics()[0])
@@ -108,7 +108,7 @@ func (c *Readout) setting() string {
 func (c *Readout) stats() []stat {
 	s := c.summary()
 	stats := []stat{{class: "total", name: "Time, last rank", value: widget.Duration(s.Seconds)}}
-	if !shows(c.App, figuresPart) {
+	if !c.App.Shows(figuresPart) {
 		return stats
 	}
 	stats = append(stats, stat{name: "Average", value: widget.Duration(s.AvgSeconds), detail: "min " + widget.Duration(s.MinSeconds)})
@@ -140,7 +140,7 @@ func (c *Readout) remarks() []string {
 	}
 	s := c.summary()
 	remarks := slices.DeleteFunc(slices.Clone(s.Notes), func(note string) bool { return note == c.substitute() })
-	if !shows(c.App, editorPart) { // which would list them
+	if !c.App.Shows(app.EditorPart) { // which would list them
 		remarks = append(remarks, s.Warnings...)
 	}
 	return remarks

@@ -7,14 +7,29 @@ import (
 	"github.com/toruscope/toruscope/site/widget"
 )
 
-// Recent is the dialog that lists the drafts kept in this browser.
+// Recent is the dialog that lists the work kept in this browser.
 type Recent struct {
-	app    *app.App
-	open   bool
-	drafts []app.Draft
+	app       *app.App
+	open      bool
+	entries   []app.Entry
+	forgotten []func() // each undoes one Forget
 }
 
-func (c *Recent) show() { c.open, c.drafts = true, c.app.Drafts() }
+func (c *Recent) show() {
+	c.app.Flush()
+	c.open, c.entries = true, c.app.Recent()
+}
+
+func (c *Recent) forget(entries ...app.Entry) {
+	c.forgotten = append(c.forgotten, c.app.Forget(entries...))
+	c.entries = c.app.Recent()
+}
+
+func (c *Recent) bringBack() {
+	last := len(c.forgotten) - 1
+	c.forgotten[last]()
+	c.forgotten, c.entries = c.forgotten[:last], c.app.Recent()
+}
 
 func ago(unixMilli int64) string {
 	const day = 24 * time.Hour

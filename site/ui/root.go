@@ -2,7 +2,6 @@ package ui
 
 import (
 	"maps"
-	"slices"
 
 	"github.com/vugu/vugu"
 
@@ -11,11 +10,8 @@ import (
 	"github.com/toruscope/toruscope/site/job"
 )
 
-// The parts that an embed may show, besides the pickers and the tabs, which go by their ids.
-const (
-	editorPart  = "editor"
-	figuresPart = "figures" // all of the readout; the time always shows
-)
+// figuresPart is the part of an embed that shows all of the readout. Its pickers and its tabs go by their ids.
+const figuresPart = "figures"
 
 // Root is the whole page, or an embed.
 type Root struct {
@@ -33,6 +29,7 @@ type Root struct {
 type link struct {
 	address string
 	source  job.Source
+	pinned  *app.Run
 	view    map[string]string
 }
 
@@ -58,11 +55,6 @@ func (c *Root) Compute() {
 	}
 }
 
-// shows reports whether a part is on the page. All are, except in an embed.
-func shows(a *app.App, part string) bool {
-	return !a.Embedded() || slices.Contains(a.EmbeddedParts(), part)
-}
-
 // fullPage returns the address of the embed's present state, as a whole page.
 func (c *Root) fullPage() string {
 	view := c.app.Views()
@@ -71,10 +63,10 @@ func (c *Root) fullPage() string {
 	if len(c.tabs.shown()) > 0 {
 		view[app.TabKey] = c.tabs.current().ID
 	}
-	if source := c.app.Source(); c.full.address == "" || !c.full.source.Equal(source) || !maps.Equal(c.full.view, view) {
+	if source := c.app.Source(); c.full.address == "" || !c.full.source.Equal(source) || c.full.pinned != c.app.Pinned || !maps.Equal(c.full.view, view) {
 		base, _ := c.app.Host.Window.Address()
 		fragment, _ := c.app.Fragment(view)
-		c.full = link{base + "#" + fragment, source, view}
+		c.full = link{base + "#" + fragment, source, c.app.Pinned, view}
 	}
 	return c.full.address
 }

@@ -11,6 +11,7 @@ import js "github.com/vugu/vugu/js"
 import "log"
 
 import "strconv"
+import "github.com/toruscope/toruscope/site/app"
 
 func (c *Root) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 
@@ -246,7 +247,7 @@ func (c *Root) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				}
 				vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n    "}
 				vgparent.AppendChild(vgn)
-				if shows(c.app, editorPart) {
+				if c.app.Shows(app.EditorPart) {
 					{
 						var vgcomp vugu.Builder = c.editor
 						if vgcomp != nil {

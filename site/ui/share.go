@@ -3,8 +3,10 @@ package ui
 import (
 	"cmp"
 	"encoding/base64"
+	"maps"
 	"strings"
 
+	"github.com/toruscope/toruscope/engine/share"
 	"github.com/toruscope/toruscope/engine/support/stable"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/site/app"
@@ -18,16 +20,17 @@ type Share struct {
 	app  *app.App
 	tabs *TabBar
 
-	open    bool
-	base    string          // the public address, as typed
-	parts   map[string]bool // of the embed
-	choices []partGroup
-	pasted  string
-	copied  map[string]bool // by the id of a field: whether copying it worked
+	open     bool
+	base     string          // the public address, as typed
+	parts    map[string]bool // of the embed
+	choices  []partGroup
+	pasted   string
+	pasteErr error
+	copied   map[string]bool // by the id of a field: whether copying it worked
 
 	whole, embedded               string // fragments, which are kept since packing large files is slow
 	link, snippet, still, warning string
-	files                         map[string]string
+	shared                        share.State
 	err                           error
 }
 
@@ -39,13 +42,13 @@ type partGroup struct {
 func newShare(a *app.App, tabs *TabBar) *Share { return &Share{app: a, tabs: tabs} }
 
 func (c *Share) show() {
-	c.open, c.pasted = true, ""
+	c.open, c.pasted, c.pasteErr = true, "", nil
 	c.base = cmp.Or(c.base, c.app.Host.Local.Get(baseStorageKey), c.app.Host.Window.PublicBase())
 	if c.parts == nil {
 		c.parts = map[string]bool{"algorithm": true, "size": true, "radix": true, c.tabs.current().ID: true}
 	}
-	c.still, c.choices, c.files = c.tabs.still(), c.offeredParts(), c.app.Shared().Files
-	if c.whole, c.err = c.app.Fragment(c.app.Views()); c.err == nil {
+	c.still, c.choices, c.shared = c.tabs.still(), c.offeredParts(), c.app.Shared(c.app.Views())
+	if c.whole, c.err = share.Encode(c.shared); c.err == nil {
 		c.packEmbed()
 	}
 	c.update()
@@ -80,7 +83,7 @@ func (c *Share) update() {
 
 // chosenParts is never empty, since the time always shows.
 func (c *Share) chosenParts() []string {
-	parts := []string{"time"}
+	parts := []string{app.TimePart}
 	for _, group := range c.choices {
 		for _, part := range group.parts {
 			if c.parts[part.value] {
@@ -93,22 +96,33 @@ func (c *Share) chosenParts() []string {
 
 func (c *Share) offeredParts() []partGroup {
 	var controls []option
-	for _, p := range applicable(c.app.Config, algorithmOf(c.app.Config)) {
+	for _, p := range applicable(c.app.Written, algorithmOf(c.app.Written)) {
 		controls = append(controls, option{p.id, p.label})
 	}
-	panels := []option{{editorPart, "Editor"}, {figuresPart, "Traffic figures"}}
+	panels := []option{{app.EditorPart, "Editor"}, {figuresPart, "Traffic figures"}}
 	for _, t := range c.tabs.all {
 		panels = append(panels, option{t.ID, t.Title})
 	}
 	return []partGroup{{"Controls", controls}, {"Panels", panels}}
 }
 
-func (c *Share) fileList() string {
-	var names []string
-	for _, name := range stable.Keys(c.files) {
-		names = append(names, name+" ("+widget.Size(units.Bytes(len(c.files[name])))+")")
+// contents says what travels in the link besides the config, or is "".
+func (c *Share) contents() string {
+	var text string
+	files := map[string]string{}
+	if pinned := c.shared.Pinned; pinned != nil {
+		text = "The pinned run's config travels in the link too. "
+		maps.Copy(files, pinned.Files)
 	}
-	return "These files travel in the link, with any host names that they hold: " + strings.Join(names, ", ") + "."
+	maps.Copy(files, c.shared.Files)
+	var names []string
+	for _, name := range stable.Keys(files) {
+		names = append(names, name+" ("+widget.Size(units.Bytes(len(files[name])))+")")
+	}
+	if len(names) > 0 {
+		text += "These files travel in the link, with any host names that they hold: " + strings.Join(names, ", ") + "."
+	}
+	return text
 }
 
 func (c *Share) copy(field, text string) {
@@ -139,6 +153,11 @@ func (c *Share) downloadStill() {
 }
 
 func (c *Share) openPasted() {
-	c.open = false
-	c.app.OpenPasted(c.pasted)
+	if strings.TrimSpace(c.pasted) == "" {
+		return
+	}
+	if _, c.pasteErr = share.Decode(c.pasted); c.pasteErr == nil {
+		c.open = false
+		c.app.OpenPasted(c.pasted)
+	}
 }

@@ -1,8 +1,12 @@
 package ui
 
 import (
+	"cmp"
 	"html"
 	"strings"
+
+	"github.com/toruscope/toruscope/engine/share"
+	"github.com/toruscope/toruscope/site/widget"
 )
 
 // The snippet needs no script or style to work. With them, the frame fits its content, and gives way to the still in print.
@@ -29,28 +33,16 @@ func snippet(embed, link, still, title string) string {
 
 // linkBase returns what links start with: the public address if one was typed, else this page's. It warns if others cannot reach that.
 func linkBase(typed, here string) (base, warning string) {
-	typed, _, _ = strings.Cut(strings.TrimSpace(typed), "#")
-	base, _, _ = strings.Cut(here, "?")
-	switch scheme, rest, found := strings.Cut(typed, "://"); {
-	case typed == "":
-	case !found && !strings.Contains(typed, ":"):
-		base = "https://" + typed
-	case rest != "" && (strings.EqualFold(scheme, "https") || strings.EqualFold(scheme, "http")):
-		base = typed
-	default:
-		return base, "The public address must start with https:// or http://, so the link does not use it yet."
-	}
-	if isLocal(base) {
+	here, _, _ = strings.Cut(here, "?")
+	base, err := share.Base(typed)
+	switch base = cmp.Or(base, here); {
+	case err != nil:
+		warning = widget.Sentence(err.Error()) + " The link does not use it yet."
+	case share.IsRelative(base):
+		warning = "This address is relative, so the link and the embed work only in documents from which " + base + " leads to Toruscope."
+	case share.IsLocal(base):
 		warning = "This link points at your own computer, so it will not open for anyone else. Give a public address below. " +
 			"Or send it as it is: anyone can paste it into Share in their own copy, or pass it to toruscope run."
 	}
 	return base, warning
-}
-
-func isLocal(address string) bool {
-	scheme, rest, _ := strings.Cut(strings.ToLower(address), "://")
-	authority, _, _ := strings.Cut(rest, "/")
-	host, _, _ := strings.Cut(authority, ":")
-	return scheme == "file" || host == "localhost" || host == "0.0.0.0" || strings.HasSuffix(host, ".localhost") ||
-		strings.HasPrefix(host, "127.") || strings.HasPrefix(authority, "[::1]") || strings.HasPrefix(authority, "[::]")
 }

@@ -12,7 +12,8 @@ func TestLinkBase(t *testing.T) {
 		{"", "http://[::1]:8080/", "http://[::1]:8080/", "your own computer"},
 		{"", "file:///home/me/toruscope.html", "file:///home/me/toruscope.html", "your own computer"},
 		{" example.org/t/#old ", "http://127.0.0.1/", "https://example.org/t/", ""},
-		{"javascript:alert(1)", "https://example.org/", "https://example.org/", "must start with"},
+		{"javascript:alert(1)", "https://example.org/", "https://example.org/", "not a web address"},
+		{"../toruscope/", "http://127.0.0.1/", "../toruscope/", "is relative"},
 	} {
 		base, warning := linkBase(c.typed, c.here)
 		if base != c.base || !strings.Contains(warning, c.warning) || (warning == "") != (c.warning == "") {

@@ -28,7 +28,7 @@ type TabBar struct {
 
 // shown returns the tabs on offer, which in an embed may be none.
 func (c *TabBar) shown() []Tab {
-	return slices.DeleteFunc(slices.Clone(c.all), func(t Tab) bool { return !shows(c.app, t.ID) })
+	return slices.DeleteFunc(slices.Clone(c.all), func(t Tab) bool { return !c.app.Shows(t.ID) })
 }
 
 func (c *TabBar) position(tabs []Tab) int {

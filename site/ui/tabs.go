@@ -19,7 +19,7 @@ func tabs(a *app.App) []Tab {
 		{ID: "map", Title: "Map", Panel: &mappanel.Panel{App: a}},
 		{ID: "why", Title: "Why this time?", Panel: &why.Panel{App: a}},
 		{ID: "timeline", Title: "Timeline", Panel: &timeline.Panel{App: a}},
-		{ID: "compare", Title: "Compare", Panel: &compare.Panel{App: a}},
+		{ID: app.CompareTab, Title: "Compare", Panel: &compare.Panel{App: a}},
 		{ID: "steps", Title: "Algorithm", Panel: &algorithm.Panel{App: a}},
 		{ID: "sweep", Title: "Sweep", Panel: &sweep.Panel{App: a}},
 		{ID: "tune", Title: "Tune", Panel: &tune.Panel{App: a}},

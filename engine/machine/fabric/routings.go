@@ -75,6 +75,12 @@ func Routings(m *topology.Machine) []string {
 	return []string{LASH, MinHop, UpDown}
 }
 
+// RoutesAnyCabling reports whether a routing, by any of its spellings, needs no particular shape of machine.
+func RoutesAnyCabling(name string, hasTables bool) bool {
+	name = properName(name)
+	return slices.Contains(Routings(&topology.Machine{Name: topology.File}), name) || name == Tables && hasTables
+}
+
 // safe reports whether a routing is free of credit loops by its construction.
 func safe(r routing.Router) bool { return r.Name() != MinHop && r.Name() != Tables }
 

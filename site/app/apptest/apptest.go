@@ -21,6 +21,7 @@ type Browser struct {
 	Base, Fragment string
 	InFrame        bool
 	Local, Session Storage
+	Quota          int // the most bytes that each of those holds, unless it is 0
 	Clipboard      string
 	Downloads      map[string][]byte
 	Chosen         []browser.File // what the user will pick
@@ -42,7 +43,10 @@ func New() *Browser {
 
 // Host returns what app.New takes.
 func (b *Browser) Host() browser.Host {
-	return browser.Host{Loop: loop{b}, Window: window{b}, Files: files{b}, Workers: workers{b}, Local: b.Local, Session: b.Session}
+	return browser.Host{
+		Loop: loop{b}, Window: window{b}, Files: files{b}, Workers: workers{b},
+		Local: storage{b.Local, b.Quota}, Session: storage{b.Session, b.Quota},
+	}
 }
 
 // Settle runs every job, and every timer that is due within a second.
@@ -109,18 +113,32 @@ func (b files) Pick(chosen func([]browser.File))     { chosen(b.Chosen) }
 func (files) OnDrop(func([]browser.File))            {}
 func (b files) Download(name, _ string, data []byte) { b.Downloads[name] = data }
 
-// Storage is a browser.Storage. A nil one refuses everything.
+// Storage is what a browser has stored. A nil one refuses everything.
 type Storage map[string]string
 
-// Get implements browser.Storage.
-func (s Storage) Get(key string) string { return s[key] }
+type storage struct {
+	values Storage
+	quota  int
+}
 
-// Set implements browser.Storage.
-func (s Storage) Set(key, value string) bool {
-	if s != nil {
-		s[key] = value
+func (s storage) Get(key string) string { return s.values[key] }
+
+func (s storage) Set(key, value string) bool {
+	size := len(value) - len(s.values[key])
+	for _, stored := range s.values {
+		size += len(stored)
 	}
-	return s != nil
+	switch {
+	case s.values == nil:
+		return false
+	case value == "":
+		delete(s.values, key)
+	case s.quota > 0 && size > s.quota:
+		return false
+	default:
+		s.values[key] = value
+	}
+	return true
 }
 
 type workers struct{ *Browser }

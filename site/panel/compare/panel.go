@@ -39,6 +39,14 @@ var (
 
 func (c *Panel) ready() bool { return c.App.Pinned != nil && c.App.Run != nil }
 
+// held says why a pinned run from a link or from storage has no result.
+func held(s *app.Simulation) string {
+	if hold, _ := s.Held(); hold == app.Asking {
+		return "The pinned run would take long to simulate, so it has not been started."
+	}
+	return "The pinned run has no result."
+}
+
 func (c *Panel) line(i int) []string { return c.lines[i] }
 
 func (c *Panel) result(i int) []string { return c.figures[i] }

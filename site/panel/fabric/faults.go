@@ -52,7 +52,7 @@ func (c *Faults) Compute() {
 	if !c.seen.Changed(a.Run) || a.Run == nil || !slices.ContainsFunc(faultKeys, a.Run.Config.IsSet) {
 		return
 	}
-	if sound := without(a.Run.Source, faultKeys...); !sound.Equal(c.asked) {
+	if sound := a.Run.Source.WithoutKeys(faultKeys...); !sound.Equal(c.asked) {
 		c.asked = sound
 		view.Forget(&c.sound)
 		job.Summarise.Into(&c.sound, a.Jobs, sound)
@@ -60,7 +60,7 @@ func (c *Faults) Compute() {
 }
 
 func (c *Faults) offerActions() {
-	m, t := c.Machine, &c.App.Config.Topology
+	m, t := c.Machine, &c.App.Written.Topology
 	c.actions = nil
 	add := func(label string, edits ...string) { c.actions = append(c.actions, action{label, edits}) }
 	switch c.Target.Kind {
@@ -96,9 +96,9 @@ func listOf(items []string, more ...string) string {
 	return "[" + strings.Join(slices.Concat(items, more), ", ") + "]"
 }
 
-func (c *Faults) any() bool { return slices.ContainsFunc(faultKeys, c.App.Config.IsSet) }
+func (c *Faults) any() bool { return slices.ContainsFunc(faultKeys, c.App.Written.IsSet) }
 
-func (c *Faults) repairAll() { c.App.Replace(without(c.App.Source(), faultKeys...)) }
+func (c *Faults) repairAll() { c.App.Replace(c.App.Source().WithoutKeys(faultKeys...)) }
 
 // cost gives the time before and after the faults, as far as they are known.
 func (c *Faults) cost() string {

@@ -4,17 +4,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toruscope/toruscope/assets/presets"
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/formats/cabling"
 	"github.com/toruscope/toruscope/engine/formats/lft"
 	"github.com/toruscope/toruscope/engine/machine/fabric"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/support/input"
+	"github.com/toruscope/toruscope/site/app"
 	"github.com/toruscope/toruscope/site/job"
 )
 
-// Open takes cabling, forwarding tables or service levels into the config, as one step of undo.
+// Open takes cabling, forwarding tables or service levels into the config, in place of any that it had.
 func (c *Panel) Open(name, text string) bool {
 	key := keyFor(text)
 	if key == "" {
@@ -22,33 +22,56 @@ func (c *Panel) Open(name, text string) bool {
 	}
 	a := c.App
 	source, name := a.Source(), fabric.PlainName(name)
-	stale := []string{key}
-	if key == fabric.FileKey {
-		// Faults name the parts of the old machine. Tables do too, unless they came just ahead of their cabling.
-		stale = append(stale, faultKeys...)
-		if a.Config.Topology.File != "" {
-			stale = append(stale, fabric.TablesKey, fabric.LevelsKey)
-		}
+	switch key {
+	case fabric.FileKey:
+		source = c.clearedFor(text).WithKeys("topology.name", topology.File)
+	case fabric.TablesKey:
+		source = source.WithoutKeys(fabric.RouterKey) // so that the tables decide the routes
 	}
-	for _, old := range stale {
-		source = source.Without(a.Config.Text(old))
-	}
-	source = without(source, append(stale[1:], fabric.RouterKey)...).With(name, text)
-	if key == fabric.FileKey {
-		// The cabling has its own shape and rates, and a preset's story is not about it.
-		source = without(source, append(c.nominalRates(), "topology.geometry")...)
-		for _, p := range presets.All() {
-			story, _, _ := strings.Cut(p.Text, "\n\n")
-			source.Text = strings.TrimPrefix(source.Text, story+"\n\n")
-		}
-		source.Text = config.Set(source.Text, input.Files(source.Files), "topology.name", topology.File)
-	}
-	source.Text = config.Set(source.Text, input.Files(source.Files), key, name)
-	a.Replace(source)
-	if a.Config.Topology.Name != topology.File {
+	a.Replace(source.Without(a.Written.Text(key)).With(name, text).WithKeys(key, name))
+	if a.Written.Topology.Name != topology.File {
 		a.Notify(name + " takes effect once the cabling of its fabric is opened too.")
 	}
 	return true
+}
+
+// clearedFor returns the experiment less what is true only of its present machine, ready for other cabling.
+func (c *Panel) clearedFor(newCabling string) job.Source {
+	cfg := c.App.Written
+	source := c.App.Source().WithoutKeys(slices.Concat(faultKeys, c.nominalRates(), []string{"topology.geometry"})...)
+	tables := cfg.Text(fabric.TablesKey)
+	if outdated(cfg, newCabling) {
+		source = source.Without(tables).Without(cfg.Text(fabric.LevelsKey)).WithoutKeys(fabric.TablesKey, fabric.LevelsKey)
+		c.App.Warn("The forwarding tables in " + tables + " were for the fabric before, and have been removed. The routes on show are Toruscope's own.")
+		tables = ""
+	}
+	if routing := cfg.Switch.Router.Name; !fabric.RoutesAnyCabling(routing, tables != "") {
+		source = source.WithoutKeys(fabric.RouterKey)
+	}
+	for _, p := range app.Presets() { // a preset's description is not about the new machine
+		description, _, _ := strings.Cut(p.Text, "\n\n")
+		source.Text = strings.TrimPrefix(source.Text, description+"\n\n")
+	}
+	return source
+}
+
+// outdated reports whether the config's forwarding tables fit its cabling, and not the new one.
+// Tables that fit neither have not found their cabling yet, and stay.
+func outdated(cfg *config.Config, newCabling string) bool {
+	name, text, _ := cfg.ReadFile(fabric.TablesKey)
+	tables, err := lft.Parse(name, text)
+	if err != nil {
+		return false
+	}
+	fit := func(text string) bool {
+		f, err := cabling.Parse("", text)
+		if err == nil {
+			_, err = tables.For(f)
+		}
+		return err == nil
+	}
+	_, oldCabling, _ := cfg.ReadFile(fabric.FileKey)
+	return fit(oldCabling) && !fit(newCabling)
 }
 
 // nominalRates returns the keys that give way to the rates in a cabling file. A fitted rate cannot be typed again from memory, so it stays.
@@ -74,14 +97,6 @@ func keyFor(text string) string {
 		return fabric.LevelsKey
 	}
 	return ""
-}
-
-// without returns a source less the lines that set some keys.
-func without(source job.Source, keys ...string) job.Source {
-	for _, key := range keys {
-		source.Text = config.Unset(source.Text, input.Files(source.Files), key)
-	}
-	return source
 }
 
 func (c *Panel) choose() {

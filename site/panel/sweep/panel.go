@@ -38,6 +38,7 @@ type Panel struct {
 	App *app.App
 
 	study   app.Study
+	asked   job.Source // of the plan
 	plan    job.Slot[*sweep.Sweep]
 	runs    job.Batch
 	table   *sweep.Table
@@ -48,9 +49,10 @@ type Panel struct {
 
 func (c *Panel) text(f field) string {
 	text := c.App.View("sweep." + f.id)
-	w := app.Workload(c.App.Config)
-	if _, isCollective := collective.ParseCollective(w.Collective); text == "" && f.key != sweep.SizeKey && !isCollective ||
-		text == "" && (w.File != "" || w.Sequence != "") || text == cleared {
+	w := app.Workload(c.App.Written)
+	_, isCollective := collective.ParseCollective(w.Collective)
+	isOneCall := w.File == "" && w.Sequence == "" && app.Application(c.App.Written) == ""
+	if usualApplies := isOneCall && (isCollective || f.key == sweep.SizeKey); text == cleared || text == "" && !usualApplies {
 		return ""
 	}
 	return cmp.Or(text, f.usual)
@@ -74,27 +76,28 @@ func (c *Panel) axes() (axes []string) {
 
 func (c *Panel) start() {
 	c.runs.Cancel()
-	source := c.App.Source()
+	study := c.App.NewStudy()
+	c.asked = study.Source
 	c.plan.Done = func() {
 		if c.plan.Err == nil {
-			c.spread(source, c.plan.Value)
+			c.spread(study, c.plan.Value)
 		}
 	}
-	job.PlanSweep.Into(&c.plan, c.App.Jobs, job.With[[]string]{Source: source, Value: c.axes()})
+	job.PlanSweep.Into(&c.plan, c.App.Jobs, job.With[[]string]{Source: study.Source, Value: c.axes()})
 }
 
 // spread runs the points that are not done. Large sweeps go out in parts of several points, to keep the jobs few:
 // each costs a message and a render, which is more than a small run.
-func (c *Panel) spread(source job.Source, s *sweep.Sweep) {
+func (c *Panel) spread(study app.Study, s *sweep.Sweep) {
 	const mostJobs = 200
 	if c.table == nil || c.table.ID != s.ID {
 		c.table, c.drawn = s.NewTable(), -1
 	}
-	c.study = app.Study{Source: source}
+	c.study = study
 	var parts []job.With[sweep.Sweep]
 	left := slices.DeleteFunc(s.Points, c.table.Has)
 	for points := range slices.Chunk(left, 1+len(left)/mostJobs) {
-		parts = append(parts, job.With[sweep.Sweep]{Source: source, Value: sweep.Sweep{Keys: s.Keys, Points: points}})
+		parts = append(parts, job.With[sweep.Sweep]{Source: study.Source, Value: sweep.Sweep{Keys: s.Keys, Points: points}})
 	}
 	job.RunSweep.Spread(&c.runs, c.App.Batch, parts, func(rows []sweep.Row) {
 		for _, row := range rows {
@@ -105,6 +108,9 @@ func (c *Panel) spread(source job.Source, s *sweep.Sweep) {
 
 // Compute redraws when rows have arrived: at every one while they are few, and then at every twentieth part.
 func (c *Panel) Compute() {
+	if !c.asked.Equal(c.App.Source()) {
+		c.plan.Err = nil // it was about another text
+	}
 	if c.table == nil {
 		return
 	}

@@ -29,7 +29,14 @@ var libraries = []tune.Library{tune.UCC, tune.OpenMPI}
 type Panel struct {
 	App *app.App
 
+	byLibrary map[tune.Library]*tuning
+	*tuning   // of the library that is chosen
+}
+
+// tuning is the latest for one library.
+type tuning struct {
 	study        app.Study
+	asked        job.Source // of the plan
 	plan         job.Slot[*tune.Plan]
 	runs         job.Batch
 	measurements []tune.Measurement
@@ -38,6 +45,17 @@ type Panel struct {
 	files  []tune.File // only of a finished tuning
 	chart  *chart.Chart
 	rows   [][]tune.Row // as the chart's series
+}
+
+// Compute shows the tuning of the chosen library. That of another goes on, and is there again when the user goes back.
+func (c *Panel) Compute() {
+	if c.byLibrary == nil {
+		c.byLibrary = map[tune.Library]*tuning{}
+	}
+	c.tuning = cmp.Or(c.byLibrary[c.library()], &tuning{})
+	if c.byLibrary[c.library()] = c.tuning; !c.asked.Equal(c.App.Source()) {
+		c.plan.Err = nil // it was about another text
+	}
 }
 
 func (c *Panel) library() tune.Library {
@@ -50,7 +68,7 @@ func (c *Panel) library() tune.Library {
 func (c *Panel) collectives() []string { return append(c.library().Collectives(), "all") }
 
 func (c *Panel) collective() string {
-	configured, _ := collective.ParseCollective(app.Workload(c.App.Config).Collective)
+	configured, _ := collective.ParseCollective(app.Workload(c.App.Written).Collective)
 	choices := c.collectives()
 	return choices[max(slices.Index(choices, cmp.Or(c.App.View(collectiveKey), configured)), 0)]
 }
@@ -59,51 +77,52 @@ func (c *Panel) sizes() string { return cmp.Or(c.App.View(sizesKey), tune.Defaul
 
 func (c *Panel) start() {
 	c.runs.Cancel()
-	source := c.App.Source()
-	c.plan.Done = func() {
-		if c.plan.Err == nil {
-			c.spread(source, c.plan.Value)
+	t, study := c.tuning, c.App.NewStudy()
+	t.asked = study.Source
+	t.plan.Done = func() {
+		if t.plan.Err == nil {
+			t.spread(c.App.Batch, study, t.plan.Value)
 		}
 	}
 	request := tune.Request{Library: string(c.library()), Collectives: c.collective(), Sizes: c.sizes()}
-	job.PlanTuning.Into(&c.plan, c.App.Jobs, job.With[tune.Request]{Source: source, Value: request})
+	job.PlanTuning.Into(&c.plan, c.App.Jobs, job.With[tune.Request]{Source: study.Source, Value: request})
 }
 
-func (c *Panel) spread(source job.Source, plan *tune.Plan) {
-	c.study, c.measurements, c.report, c.files = app.Study{Source: source}, nil, nil, nil
+func (t *tuning) spread(pool *job.Pool, study app.Study, plan *tune.Plan) {
+	t.study, t.measurements, t.report, t.files = study, nil, nil, nil
 	var points []job.With[tune.Point]
 	for _, p := range plan.Points {
-		points = append(points, job.With[tune.Point]{Source: source, Value: p})
+		points = append(points, job.With[tune.Point]{Source: study.Source, Value: p})
 	}
-	job.Tune.Spread(&c.runs, c.App.Batch, points, func(m tune.Measurement) {
-		c.measurements = append(c.measurements, m)
-		c.report = plan.Report(c.measurements)
-		c.draw()
-		if len(c.measurements) == len(points) {
-			c.files, c.runs.Err = c.report.Files(tune.OMPIRules)
+	job.Tune.Spread(&t.runs, pool, points, func(m tune.Measurement) {
+		t.measurements = append(t.measurements, m)
+		t.report = plan.Report(t.measurements)
+		t.draw()
+		if len(t.measurements) == len(points) {
+			t.files, t.runs.Err = t.report.Files(tune.OMPIRules)
 		}
 	})
 }
 
 // draw plots each collective's tuned times over its default ones.
-func (c *Panel) draw() {
-	c.rows, c.chart = nil, &chart.Chart{
+func (t *tuning) draw() {
+	t.rows, t.chart = nil, &chart.Chart{
 		Name: "Tuned and default time by size",
 		X:    figure.Axis{Label: "size", Unit: figure.Bytes, Log: true}, Y: figure.Axis{Label: "time", Unit: figure.Seconds, Log: true},
 	}
-	for i, row := range c.report.Rows {
-		if i == 0 || row.Collective != c.report.Rows[i-1].Collective {
-			hue := len(c.rows)
-			c.rows = append(c.rows, nil)
-			c.chart.Series = append(c.chart.Series,
+	for i, row := range t.report.Rows {
+		if i == 0 || row.Collective != t.report.Rows[i-1].Collective {
+			hue := len(t.rows)
+			t.rows = append(t.rows, nil)
+			t.chart.Series = append(t.chart.Series,
 				chart.Series{Name: row.Collective + ", tuned", Style: chart.LineAndDots, Hue: hue},
 				chart.Series{Name: row.Collective + ", default", Style: chart.Dashed, Hue: hue})
 		}
-		last := len(c.rows) - 1
-		c.rows[last] = append(c.rows[last], row)
-		for j, t := range []tune.Trial{row.Trial, row.Default} {
-			series := &c.chart.Series[2*last+j]
-			series.Points = append(series.Points, chart.Point{X: float64(row.Size), Y: t.Seconds, Detail: t.String()})
+		last := len(t.rows) - 1
+		t.rows[last] = append(t.rows[last], row)
+		for j, trial := range []tune.Trial{row.Trial, row.Default} {
+			series := &t.chart.Series[2*last+j]
+			series.Points = append(series.Points, chart.Point{X: float64(row.Size), Y: trial.Seconds, Detail: trial.String()})
 		}
 	}
 }

@@ -40,7 +40,7 @@ type cause struct {
 
 // Compute takes up a new report. The last one stays while a quick successor is worked out, so that the tab does not blink.
 func (c *Panel) Compute() {
-	explaining := c.App.Explain().Running()
+	explaining := c.App.Run != nil && c.App.Explain().Running()
 	report := c.App.Report()
 	if report == c.report || explaining && c.App.Run.Quick() {
 		return
