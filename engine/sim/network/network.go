@@ -57,6 +57,10 @@ type Setup struct {
 	Router  routing.Router
 	// Handlers run the events of the nodes. The model adds its own kinds to its copy.
 	Handlers event.Handlers
+	// Meter, unless nil, is told of every use of a link, before the transfer's arrival is run.
+	Meter *Meter
+	// Explained says that Split will be called.
+	Explained bool
 	// Ranks hints at how many events will be pending.
 	Ranks int
 	// OneOrder asks that all events run in the order of time, for nodes that affect each other with no delay.

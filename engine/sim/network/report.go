@@ -37,6 +37,8 @@ type Load struct {
 	// Queue sums, over packets or flows, the seconds that each spent waiting here.
 	// It is not a units.Time because such sums outgrow the clock.
 	Queue []float64
+	// Rate is what the model gave each node's cables together, or 0 for no limit. Links have that of their cables, and no Rate.
+	Rate []units.Bandwidth
 }
 
 // Loads is the traffic on every link of a machine.
@@ -62,4 +64,12 @@ func (l *Loads) AddBytes(other Loads) {
 	add(l.Links.Bytes, other.Links.Bytes)
 	add(l.Injected.Bytes, other.Injected.Bytes)
 	add(l.Ejected.Bytes, other.Ejected.Bytes)
+}
+
+// RateOf returns the rate of so many ports that each take perByte for a byte.
+func RateOf(ports int, perByte units.Time) units.Bandwidth {
+	if perByte == 0 {
+		return 0
+	}
+	return units.Bandwidth(float64(ports) * float64(units.Second) / float64(perByte))
 }

@@ -38,6 +38,9 @@ func NewPace(rule config.Arbitrator, perByte units.Time) Pace {
 	return p
 }
 
+// Contended says whether packets have to share the resource.
+func (p *Pace) Contended() bool { return p.gaps != noContention }
+
 // Holds returns how long the resource holds back bytes that have it to themselves.
 func (p *Pace) Holds(size units.Bytes) units.Time {
 	if p.gaps == storeAndForward {

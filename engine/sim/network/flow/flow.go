@@ -71,6 +71,7 @@ type Network struct {
 	begun   []int32 // flows that began at this instant
 	met     int32   // 0 if none of those found another flow on its route
 	arrived []Arrival
+	meter   *meter // or nil
 }
 
 // New returns an idle network.
@@ -98,6 +99,9 @@ func (n *Network) Start(at units.Time, from, to topology.Node, bytes units.Bytes
 		n.route(f, from, to, bytes)
 	} else {
 		f.carried += bytes
+	}
+	if n.meter != nil {
+		n.measure(i, f, bytes)
 	}
 	n.pending++
 	f.id, f.rate, f.bottleneck, f.draining = id, 0, none, false
@@ -161,7 +165,7 @@ func (n *Network) Advance() []Arrival {
 			f.queued = f.due
 			n.events.push(int64(f.due), i)
 		default:
-			n.leave(f)
+			n.leave(i, f)
 			n.finish(i, f)
 		}
 	}
@@ -172,6 +176,9 @@ func (n *Network) Advance() []Arrival {
 // begin puts a flow whose latency is over on its resources.
 func (n *Network) begin(i int32, f *flow) {
 	if f.drain == 0 {
+		if n.meter != nil && !f.timer {
+			n.measureUpTo(i, f, n.now, 0)
+		}
 		n.finish(i, f)
 		return
 	}
@@ -207,9 +214,12 @@ func (n *Network) life(f *flow) float64 {
 }
 
 // leave takes a finished flow off its resources, and notes those whose other flows may now speed up.
-func (n *Network) leave(f *flow) {
+func (n *Network) leave(i int32, f *flow) {
+	if n.meter != nil {
+		n.measureUpTo(i, f, f.since, 0)
+	}
 	if f.bottleneck != none {
-		n.settle(f)
+		n.settle(i, f)
 	}
 	before, resources := len(n.eased), n.resources
 	for _, u := range n.uses[f.first : f.first+f.length] {

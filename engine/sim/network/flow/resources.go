@@ -162,3 +162,12 @@ func (p *resourceMap) load(bytes []units.Bytes, first int32) network.Load {
 	}
 	return load
 }
+
+// rates returns the capacity of each node's resource in a bank, or 0 if there is none.
+func (p *resourceMap) rates(b *bank) []units.Bandwidth {
+	rates := make([]units.Bandwidth, p.machine.Nodes())
+	for node := 0; b.first != none && node < len(rates); node++ {
+		rates[node] = units.Bandwidth(p.capacity[int(b.first)+node] * float64(units.Second))
+	}
+	return rates
+}

@@ -24,6 +24,9 @@ type run struct {
 
 func newRun(s network.Setup) (network.Network, error) {
 	r := &run{net: New(s.Machine, s.Router, newSpec(s.Config, s.Machine)), setup: s, left: map[ID]int32{}}
+	if s.Meter != nil {
+		r.net.meter = &meter{Meter: s.Meter}
+	}
 	r.injection, r.ejection = linkLatencyKey, linkLatencyKey
 	if s.Config.IsSet(injectionKey) {
 		r.injection = injectionKey
@@ -101,6 +104,7 @@ func (r *run) Queues() network.Loads { return r.net.Loads() }
 
 func (r *run) Report() network.Report {
 	report := network.Report{Wire: map[network.Name]network.Traffic{network.Flow: r.traffic}, Loads: r.net.Loads()}
+	report.Injected.Rate, report.Ejected.Rate = r.net.rates(&r.net.injection), r.net.rates(&r.net.ejection)
 	if r.wire != nil {
 		bypassed := r.wire.Report()
 		report.Wire[network.LogP] = bypassed.Wire[network.LogP]

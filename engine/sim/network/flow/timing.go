@@ -8,13 +8,21 @@ import (
 )
 
 // settle brings a flow's progress up to now, charges the time that it lost to its bottleneck, and frees it of that.
-func (n *Network) settle(f *flow) {
-	elapsed := float64(n.now - f.since)
+func (n *Network) settle(i int32, f *flow) {
+	since, elapsed := f.since, float64(n.now-f.since)
 	f.left -= float64(elapsed * f.rate)
 	f.since = n.now
-	if f.bottleneck != none {
-		n.lost[f.bottleneck] += float64(elapsed * (1 - f.rate/f.ceiling))
-		n.resources[f.bottleneck].holding--
+	if n.meter != nil {
+		n.measureUpTo(i, f, since, f.left)
+	}
+	if f.bottleneck == none {
+		return
+	}
+	lost := float64(elapsed * (1 - f.rate/f.ceiling))
+	n.lost[f.bottleneck] += lost
+	n.resources[f.bottleneck].holding--
+	if n.meter != nil {
+		n.measureLoss(f, since, lost)
 	}
 }
 
@@ -28,7 +36,7 @@ func duration(bytes, rate float64) units.Time {
 
 // retime changes the rate of a flow. If it now ends later, its event stays where it is, and is moved when it comes up.
 func (n *Network) retime(i int32, f *flow, rate float64, bottleneck int32) {
-	n.settle(f)
+	n.settle(i, f)
 	if bottleneck != none {
 		n.resources[bottleneck].holding++
 	}

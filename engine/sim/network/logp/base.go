@@ -21,6 +21,7 @@ type Base struct {
 	Queue    *event.Queue
 	Handlers event.Handlers
 	Wire     Wire
+	Meter    *network.Meter // or nil
 
 	arrival   event.Kind // of a transfer that comes off the wire
 	postponed pool.Pool[network.Transfer]
@@ -34,7 +35,7 @@ func (b *Base) Init(s network.Setup, sites int, lookahead units.Time, send func(
 		lookahead = 0
 	}
 	b.Queue, b.Handlers, b.Wire = event.NewQueue(sites, lookahead, 2*s.Ranks), s.Handlers, NewWire(s)
-	b.arrival, b.postponed = event.Arrival, pool.New[network.Transfer](0)
+	b.Meter, b.arrival, b.postponed = s.Meter, event.Arrival, pool.New[network.Transfer](0)
 	b.Handlers[startKind] = func(e *event.Event) {
 		t := &b.postponed.Items[e.Ref]
 		t.Now, t.During = e.At, e.Channel

@@ -3,6 +3,8 @@
 package logp
 
 import (
+	"slices"
+
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/sim/network"
@@ -51,6 +53,9 @@ func (n *Network) Send(t *network.Transfer) {
 	c := &n.nics[t.From]
 	if c.outFree > t.At {
 		c.outWait += float64(c.outFree - t.At)
+		if n.Meter != nil {
+			n.Meter.Wait(t.ID, n.machine.Up(t.From), t.At, c.outFree)
+		}
 		t.At, t.During = c.outFree, event.Direct(int32(t.From))
 	}
 	c.outFree = t.At + n.latency + units.Time(t.Bytes)*n.perByte
@@ -67,6 +72,9 @@ func (n *Network) receive(e *event.Event) {
 		if c.inFree != 0 && e.At-takes <= c.inFree {
 			c.inFree += takes
 			c.inWait += float64(c.inFree - e.At)
+			if n.Meter != nil {
+				n.Meter.Wait(e.Ref, n.machine.Down(topology.Node(e.Site)), e.At, c.inFree)
+			}
 			n.Queue.SetTimer(c.inFree, event.Arrival, e.Site, e.Ref)
 			return
 		}
@@ -92,6 +100,8 @@ func (n *Network) Stall() *network.Stall { return nil }
 func (n *Network) Report() network.Report {
 	r := n.Wire.Report()
 	n.addQueues(&r.Loads)
+	r.Injected.Rate = slices.Repeat([]units.Bandwidth{network.RateOf(1, n.perByte)}, len(n.nics))
+	r.Ejected.Rate = r.Injected.Rate
 	return r
 }
 

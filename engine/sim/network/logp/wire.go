@@ -12,7 +12,10 @@ import (
 type Wire struct {
 	outIn, perHop, perByte units.Time
 
+	machine *topology.Machine
 	router  routing.Router
+	meter   *network.Meter
+	hops    []routing.Hop // for the meter
 	traffic network.Traffic
 	links   routing.Tally
 	// By node. recent holds the last route to a node below it and the last to one above. A ring or a pipeline
@@ -33,7 +36,8 @@ func NewWire(s network.Setup) Wire {
 	c, nodes := s.Config.Switch.LogP, s.Machine.Nodes()
 	return Wire{
 		outIn: c.OutInLatency, perHop: c.HopLatency, perByte: c.Bandwidth.PerByte(),
-		router: s.Router, links: routing.NewTally(s.Machine, s.Router), recent: make([][2]route, nodes),
+		machine: s.Machine, router: s.Router, meter: s.Meter,
+		links: routing.NewTally(s.Machine, s.Router), recent: make([][2]route, nodes),
 		injected: make([]units.Bytes, nodes), ejected: make([]units.Bytes, nodes),
 	}
 }
@@ -41,6 +45,9 @@ func NewWire(s network.Setup) Wire {
 // Cross counts a transfer, and returns how long it takes.
 func (w *Wire) Cross(t *network.Transfer) units.Time {
 	w.traffic.Count(t.Bytes)
+	if w.meter != nil {
+		w.measure(t)
+	}
 	r := &w.recent[t.From][0]
 	if t.To > t.From {
 		r = &w.recent[t.From][1]
@@ -54,6 +61,19 @@ func (w *Wire) Cross(t *network.Transfer) units.Time {
 		r.to, r.hops, r.uncounted = t.To+1, int32(w.count(t.From, t.To, t.Bytes)), 0
 	}
 	return w.outIn + units.Time(r.hops)*w.perHop + units.Time(t.Bytes)*w.perByte
+}
+
+// measure reports a transfer along its route. Half of the latency of the ends is taken to lie at each.
+func (w *Wire) measure(t *network.Transfer) {
+	pass := func(arc topology.Arc, head units.Time) {
+		w.meter.Pass(t.ID, arc, t.Bytes, head, head+units.Time(t.Bytes)*w.perByte, true)
+	}
+	pass(w.machine.Up(t.From), t.At)
+	w.hops = w.router.Route(w.hops[:0], t.From, t.To)
+	for i, hop := range w.hops {
+		pass(topology.Arc(hop.Link), t.At+w.outIn/2+units.Time(i)*w.perHop)
+	}
+	pass(w.machine.Down(t.To), t.At+w.outIn+units.Time(len(w.hops))*w.perHop)
 }
 
 func (w *Wire) count(from, to topology.Node, size units.Bytes) (hops int) {

@@ -43,6 +43,9 @@ func (n *Network) cross(l *lane, since, now units.Time, p event.Payload) {
 	p.Spacing = arbiter.Spacing(reached, tail, size)
 	out := l.port
 	out.queued += float64(reached - since)
+	if n.Meter != nil {
+		n.measureWait(l, p, since, reached-l.crossbar.Holds(units.Bytes(size)))
+	}
 
 	if n.inUse(n.place(n.stamp+1), now) < 0 {
 		n.skipNotes(now)
@@ -106,6 +109,9 @@ func (n *Network) creditPort(e *event.Event) {
 		}
 		l.port.pending--
 		l.port.queued += float64(now - w.since)
+		if n.Meter != nil {
+			n.measureWait(l, w.Payload, w.since, now)
+		}
 		n.leave(l, now, bornOnRelease(now), n.newStamp(), w.Payload)
 	}
 }
@@ -124,6 +130,9 @@ func (n *Network) leave(l *lane, now, born units.Time, s stamp, p event.Payload)
 		left, p.Spacing = out.Pass(now, int64(p.Size), p.Spacing)
 	}
 	out.queued += float64(left - now)
+	if n.Meter != nil {
+		n.measurePass(l, n.transferOf(p), units.Bytes(p.Size), now, left)
+	}
 
 	if c := &l.credit[crossbarSide]; c.waiters == 0 && born != bornOnRelease(now) && !n.stepwise {
 		note := n.place(s)

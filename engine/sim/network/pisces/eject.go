@@ -15,11 +15,10 @@ func (n *Network) eject(l *lane, left units.Time, p event.Payload) {
 	head, i := left+l.latency, n.tags[p.Ref]
 	whole, c, t := head+units.Time(p.Size)*p.Spacing, &l.credit[linkSide], &n.transfers.Items[i]
 	t.toEject -= units.Bytes(p.Size)
-	latest := t.head
-	if whole >= t.whole {
-		latest = head
+	latest := whole >= t.whole
+	if latest {
+		t.head, t.whole = head, whole
 	}
-	t.head, t.whole = latest, max(t.whole, whole)
 
 	// A slow packet can be whole after a later one, whose note would then be out of order.
 	if note := n.newNote(whole, p.Size); c.waiters != 0 || n.stepwise || !l.port.KeepsOrder() && n.promisedAfter(c, whole) {
@@ -28,6 +27,9 @@ func (n *Network) eject(l *lane, left units.Time, p event.Payload) {
 		c.promise(linkSide, note)
 	}
 	if n.rotors != nil {
+		if n.splitter != nil {
+			n.splitter.ejected(p.Ref, t.arrived, latest)
+		}
 		n.freeCells(span{p.Ref - 1, sprayCells})
 	}
 	if t.toEject > 0 {

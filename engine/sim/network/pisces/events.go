@@ -38,6 +38,9 @@ func (n *Network) setHandlers() {
 // Run implements network.Network.
 func (n *Network) Run() (events int) {
 	q := n.Queue
+	if n.Meter != nil {
+		return q.Run(&n.Handlers)
+	}
 	for batch := q.Batch(); len(batch) > 0; batch = q.Batch() {
 		q.RunPicked(batch, n.forward(batch), &n.Handlers)
 		events += len(batch)

@@ -92,9 +92,14 @@ func (n *Network) inject(l *lane, now units.Time, t *transfer, i int32) bool {
 	} else {
 		head, p.Spacing = out.Pass(now, int64(size), 0)
 	}
-	// Later packets, which find no start, wait for their own message. That is no queueing.
-	out.queued += float64((head - t.start - out.Holds(size)) &^ (t.start >> 63))
-	t.start = -1
+	ready := head // a later packet waits for its own message, which is no queueing
+	if t.start >= 0 {
+		out.queued += float64(head - t.start - out.Holds(size))
+		ready, t.start = t.start, -1
+	}
+	if n.Meter != nil {
+		n.measurePass(l, t, size, ready, head)
+	}
 
 	key := event.Key{At: head + l.latency, Channel: out.channel, Seq: n.newStamp()}
 	if n.Queue.HasRoom(key.At) {

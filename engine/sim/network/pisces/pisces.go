@@ -31,7 +31,9 @@ type Network struct {
 	machine  *topology.Machine
 	config   *config.Config
 	traffic  network.Traffic
-	splitter *splitter // once a transfer has been explained
+	splitter *splitter // nil unless the run is explained
+	// measuredUntil is, by port, the end of the last use that the Meter has been told of.
+	measuredUntil []units.Time
 
 	mtu            int32
 	nodes          int32
@@ -139,6 +141,12 @@ func New(s network.Setup) (*Network, error) {
 	}
 	n.Init(s, m.Nodes()+m.Switches(), lookahead(c), n.Send)
 	n.setHandlers()
+	if s.Meter != nil {
+		n.measuredUntil = make([]units.Time, len(n.ports))
+	}
+	if s.Explained {
+		n.splitter = newSplitter(n)
+	}
 	n.lanes = make([]lane, len(n.ports)<<n.laneShift)
 	n.wire(r.Lanes())
 	if lookahead(c) == 0 {
@@ -168,6 +176,11 @@ func (n *Network) Report() network.Report {
 	r := n.Wire.Report()
 	r.Wire[network.Pisces] = n.traffic
 	n.addLoads(&r.Loads)
+	r.Injected.Rate, r.Ejected.Rate = make([]units.Bandwidth, n.nodes), make([]units.Bandwidth, n.nodes)
+	for node := range n.nodes {
+		r.Injected.Rate[node] = network.RateOf(int(n.rails), n.ports[n.firstInjection+node*n.rails].PerByte)
+		r.Ejected.Rate[node] = network.RateOf(int(n.rails), n.ports[n.firstEjection+node*n.rails].PerByte)
+	}
 	return r
 }
 

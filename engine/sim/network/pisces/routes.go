@@ -71,13 +71,23 @@ func (n *Network) laneOf(h routing.Hop) laneID {
 func (n *Network) layRoute(t *transfer, i int32, entry *lane) {
 	if p := &n.parked[t.from]; p.length != 0 && p.exit == t.exit {
 		t.route, p.length = p.span, 0
-		n.tags[t.route.first+t.route.length-1] = i
-		return
+	} else {
+		n.newRoute(t, entry)
 	}
+	tags := n.tags[t.route.first:][:t.route.length]
+	tags[len(tags)-1] = i
+	if n.Meter != nil { // which asks at every switch
+		for j := range tags {
+			tags[j] = i
+		}
+	}
+}
+
+func (n *Network) newRoute(t *transfer, entry *lane) {
 	n.hops = n.router.Route(n.hops[:0], t.from, t.to)
 	t.route = n.takeCells(int32(len(n.hops)) + endCells)
 	cells := n.cells[t.route.first:][:t.route.length]
-	cells[0], cells[len(cells)-1], n.tags[t.route.first+t.route.length-1] = entry, &n.lanes[t.exit], i
+	cells[0], cells[len(cells)-1] = entry, &n.lanes[t.exit]
 	for j, h := range n.hops {
 		cells[1+j] = &n.lanes[n.laneOf(h)]
 	}
@@ -111,7 +121,10 @@ func (n *Network) steer(e *event.Event) {
 	if at := int32(e.Site) - n.nodes; at == tags[0] {
 		out = n.transfers.Items[tags[1]].exit
 	} else {
-		out = n.laneOf(n.rotors.Next(topology.Switch(at), routing.Lane(in.id&(1<<n.laneShift-1)), topology.Node(tags[2])))
+		hop := n.rotors.Next(topology.Switch(at), routing.Lane(in.id&(1<<n.laneShift-1)), topology.Node(tags[2]))
+		if out = n.laneOf(hop); n.splitter != nil {
+			n.splitter.steered(e.Ref, hop)
+		}
 	}
 	c[0], c[1] = in, &n.lanes[out]
 	n.warmth = n.ports[out>>n.laneShift].pending // so that its miss does not wait for the lane's

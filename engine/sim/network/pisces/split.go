@@ -9,6 +9,7 @@ import (
 	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/sim/network/arbiter"
+	"github.com/toruscope/toruscope/engine/support/pool"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
@@ -19,6 +20,34 @@ type splitter struct {
 	alone map[string]solo // by size and the cables of the route
 	key   []byte
 	hops  []routing.Hop
+
+	// Where switches steer the packets: the hops so far of each, by its Ref, and by transfer ID those of the packet that is whole last.
+	trails, routes [][]routing.Hop
+}
+
+func newSplitter(n *Network) *splitter { return &splitter{n: n, alone: map[string]solo{}} }
+
+// entry returns place i of a list that grows on demand.
+func entry(list *[][]routing.Hop, i int32) *[]routing.Hop {
+	if missing := int(i) + 1 - len(*list); missing > 0 {
+		*list = pool.Extend(*list, missing)
+	}
+	return &(*list)[i]
+}
+
+func (sp *splitter) steered(packet int32, hop routing.Hop) {
+	trail := entry(&sp.trails, packet)
+	*trail = append(*trail, hop)
+}
+
+// ejected ends a packet's trail. latest says that no other packet of its transfer has been whole later.
+func (sp *splitter) ejected(packet, transfer int32, latest bool) {
+	trail := entry(&sp.trails, packet)
+	if latest {
+		route := entry(&sp.routes, transfer)
+		*route, *trail = *trail, *route
+	}
+	*trail = (*trail)[:0]
 }
 
 // solo is how long a lone message takes to leave its NIC, and to arrive.
@@ -29,8 +58,10 @@ func (n *Network) Split(s *network.Split, t *network.Transfer, stage network.Sta
 	if stage == network.Bypassed {
 		return n.Wire.Split(s, t)
 	}
-	if n.splitter == nil {
-		n.splitter = &splitter{n: n, alone: map[string]solo{}}
+	if sp := n.splitter; n.rotors != nil && stage == network.Arrived {
+		sp.hops = append(sp.hops[:0], sp.routes[t.ID]...)
+	} else {
+		sp.hops = n.router.Route(sp.hops[:0], t.From, t.To)
 	}
 	n.splitter.split(s, t.From, t.To, max(t.Bytes, 1), stage == network.Left)
 	return network.Pisces
@@ -42,10 +73,9 @@ type stage struct {
 	perByte units.Time
 }
 
-// split splits the time until a message arrives or, if sent is true, until it has left its NIC.
+// split splits the time until a message arrives along sp.hops or, if sent is true, until it has left its NIC.
 func (sp *splitter) split(s *network.Split, from, to topology.Node, size units.Bytes, sent bool) {
 	n := sp.n
-	sp.hops = n.router.Route(sp.hops[:0], from, to)
 	alone := sp.solo(from, to, size)
 	nic := &n.ports[n.firstInjection+int32(from)*n.rails]
 	slowest := stage{"node.nic.injection.bandwidth", nic.PerByte}
