@@ -124,7 +124,7 @@ func (p *Placement) keys(scope string) []Key {
 			Help: "A file with the numbers of nodes and of coordinates, and then each node's coordinates."},
 		{Name: "random_allocation_seed", Value: integer(&p.AllocationSeed, 0, maxCount), Default: "1", When: when(scope+".allocation", AllocateRandom, AllocateScattered),
 			Help: "The seed of a random or scattered allocation."},
-		{Name: "scatter", Value: number(&p.Scatter, 0, 1000), Default: "1", When: allocated(AllocateScattered),
+		{Name: "scatter", Value: number(&p.Scatter, 0.01, 1000), Default: "1", derive: func() string { return "1" }, When: allocated(AllocateScattered),
 			Help: "A scattered job of n nodes lies in about this many times √n of the machine's groups or pods, as it would on a busy machine."},
 		{Name: "random_indexer_seed", Value: integer(&p.IndexingSeed, 0, maxCount), Default: "1", When: shuffled,
 			Help: "The seed of a random indexing."},
@@ -145,6 +145,8 @@ func (p *Placement) impliedAllocation() string {
 		return string(AllocateCoordinate)
 	case p.CartSizes != nil:
 		return string(AllocateCart)
+	case p.Scatter != 0: // its default is derived, and so comes later
+		return string(AllocateScattered)
 	}
 	return string(AllocateFirst)
 }

@@ -20,8 +20,8 @@ func (c *Config) withoutPackets() Exception {
 
 // withoutRings is the exception of the keys that choose a way round a ring.
 func (c *Config) withoutRings() Exception {
-	return Exception{"to times under logp, or where no dimension is a ring", func() bool {
-		return c.Switch.Model == LogP || c.Topology.Name == "mesh" && !slices.Contains(c.Topology.Wrap, true)
+	return Exception{"to times under logp, or where no dimension is a ring, or on a twisted torus", func() bool {
+		return c.Switch.Model == LogP || c.Topology.Twist && c.Topology.Name == "torus" || c.Topology.Name == "mesh" && !slices.Contains(c.Topology.Wrap, true)
 	}}
 }
 

@@ -28,7 +28,7 @@ type sstCable struct {
 }
 
 func isSSTMacro(text string) bool {
-	return strings.HasPrefix(strings.TrimSpace(text), "{") && strings.Contains(text, `"outports"`)
+	return strings.Contains(text, `"outports"`) && strings.Contains(text, `"destination"`)
 }
 
 // sstReader turns the file into a Fabric. As in SST/macro, only the switches' lists count.
