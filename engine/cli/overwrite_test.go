@@ -111,6 +111,7 @@ func TestOutputsOfAnotherKindOrWithEditsAreKept(t *testing.T) {
 	if !strings.Contains(contents(t, "cluster.ini"), "# checked on the machine") {
 		t.Errorf("the update in place left\n%s", contents(t, "cluster.ini"))
 	}
+	refused(t, tinyCalibrate+" -o cluster.ini", "cluster.ini", "--force") // it is still the user's
 }
 
 func TestSweepsOfTheFirstReleaseMergeButAreNotMixedIn(t *testing.T) {

@@ -84,11 +84,12 @@ func (s *linkScanner) scanRow(line string) *diag.Diagnostic {
 		return s.malformed("the far port's LID and number")
 	}
 	owner := s.heading
-	if named { // which kind it is shows only in how many rows it has
+	switch {
+	case named: // which kind it is shows only in how many rows it has
 		owner = node{kind: adapterNode, guid: row.near.guid, name: row.near.name, line: s.line}
-	} else if owner.kind == 0 || (owner.kind == switchNode) != (row.near.guid == 0) {
+	case owner.kind == 0 || (owner.kind == switchNode) != (row.near.guid == 0):
 		return s.errorf(s.line, "this port belongs to no node: its heading is lost").Advise("%s", s.saveAgain())
-	} else if owner.guid == 0 { // an adapter's own GUID is not printed, so its first port's stands for it
+	case owner.guid == 0: // an adapter's own GUID is not printed, so its first port's stands for it
 		s.heading.guid, owner.guid = row.near.guid, row.near.guid
 	}
 	var err *diag.Diagnostic

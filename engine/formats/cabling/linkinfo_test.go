@@ -70,14 +70,15 @@ func TestIblinkinfosSpeeds(t *testing.T) {
 
 func TestPartOfIblinkinfosOutputIsRefused(t *testing.T) {
 	plain, switches := captured(t, "iblinkinfo.txt"), captured(t, "iblinkinfo-switches-only.txt")
-	upTo := func(text, mark string) string { return text[:strings.Index(text, mark)] }
+	upTo := func(text, mark string) string { before, _, _ := strings.Cut(text, mark); return before }
+	from := func(text, mark string) string { return text[len(upTo(text, mark)):] }
 	const leafA = "Switch: 0x0000000000200000"
 	for i, c := range [][2]string{
 		{upTo(plain, leafA), "never describes"},
 		{upTo(switches, leafA), "never describes"},
 		{upTo(plain, `1[  ] "node1`), "cut off or damaged"},
-		{plain[strings.Index(plain, "\n"):], "its heading is lost"},
-		{upTo(plain, leafA)[strings.Index(plain, "CA:"):], "only adapters"},
+		{from(plain, "\n"), "its heading is lost"},
+		{from(upTo(plain, leafA), "CA:"), "only adapters"},
 		{regexp.MustCompile(`(?m)^.*Active/.*\n`).ReplaceAllString(switches, ""), "before its first cable"},
 		{strings.ReplaceAll(plain, "\n     ", "\n<    "), "--diff"},
 		{strings.ReplaceAll(captured(t, "iblinkinfo-no-lids.txt"), "leaf B", "leaf A"), "iblinkinfo --line"},

@@ -5,7 +5,6 @@ import (
 	"hash/fnv"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -36,12 +35,11 @@ const (
 	osuID   = "Sweep "
 )
 
-var osuIDLine = regexp.MustCompile(`(?m)^# ` + osuID + `(s[0-9a-f]{16}@[\w.-]+)$`)
-
 // IdentifyOSU returns the sweep of a text that Write printed in OSU's layout. The first release named none.
 func IdentifyOSU(text string) (id ID, ours bool) {
-	if found := osuIDLine.FindStringSubmatch(text); found != nil {
-		return ID(found[1]), true
+	first, _, _ := strings.Cut(text, "\n")
+	if id, named := strings.CutPrefix(first, "# "+osuID); named && strings.Contains(id, "@") {
+		return ID(id), true
 	}
 	return "", strings.Contains(text, "\n# "+osuMark+": ")
 }
