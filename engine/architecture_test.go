@@ -17,7 +17,7 @@ const module = "github.com/toruscope/toruscope/"
 // stages is the data flow of docs/architecture.md. A folder stands for those below it too, and "." is package engine.
 // A package may import those of its own stage, and of the stages that it uses.
 var stages = []struct{ name, folders, uses string }{
-	{"basics", "diag units support workload/program", ""},
+	{"basics", "diag units support workload/program workload/graph", ""},
 	{"formats", "formats", "basics"},
 	{"config", "config", "basics"},
 	{"machine", "machine", "basics"},

@@ -94,13 +94,17 @@ func (b *backlog) leave(open int32) {
 // follow reads the first steps of a rank. Receives count as well as sends, since most ranks of a tree do only one of the two.
 func (x *Experiment) follow(p program.Program, r program.Rank, ops int64) (t trail) {
 	w := x.Workload
-	var step program.Step
 	var open [2]backlog // by kind
-	for ; t.ops < ops; t.ops += max(int64(len(step.Ops)), 1) {
-		step.Reset()
-		if !p.Next(r, nil, &step) {
+	strands := 1.0      // a step of one stands for those beside it too
+	for stream, step := range program.Walk(p, r) {
+		if t.ops >= ops {
 			break
 		}
+		t.ops += max(int64(len(step.Ops)), 1)
+		if stream == p {
+			strands = 1
+		}
+		strands += float64(max(len(step.Forks)-1, 0))
 		stride := 1 + 2*(len(step.Ops)/routesInStep) // odd, so as to meet both kinds where they alternate
 		for i := 0; i < len(step.Ops); i += stride {
 			op, weight := &step.Ops[i], float64(stride)
@@ -116,7 +120,7 @@ func (x *Experiment) follow(p program.Program, r program.Rank, ops int64) (t tra
 			}
 		}
 		sends, receives := &open[program.Send], &open[program.Recv]
-		t.mostOpen, t.mostHops = max(t.mostOpen, sends.ops+receives.ops), max(t.mostHops, sends.hops, receives.hops)
+		t.mostOpen, t.mostHops = max(t.mostOpen, strands*(sends.ops+receives.ops)), max(t.mostHops, strands*max(sends.hops, receives.hops))
 		sends.leave(step.Open.Sends)
 		receives.leave(step.Open.Recvs)
 	}

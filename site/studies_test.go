@@ -21,7 +21,7 @@ func TestAlgorithmTabDrawsTheSteps(t *testing.T) {
 	p.WaitText("#algorithm-verdict", "7 messages")
 
 	_, text := p.Download(func() { p.Press("Download as GOAL") })
-	if schedule, err := goal.Parse("download", string(text)); err != nil || len(schedule.Blocks) != 64 {
+	if schedule, err := goal.Parse("download", string(text)); err != nil || len(schedule.Graphs) != 64 {
 		t.Errorf("the download is not the whole run: %v", err)
 	}
 }

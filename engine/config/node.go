@@ -8,10 +8,20 @@ import (
 
 // Node is the scope "node", less its applications.
 type Node struct {
-	NIC    NIC
-	Memory Memory
-	Proc   Proc
+	NIC      NIC
+	Memory   Memory
+	Proc     Proc
+	Progress Progress
 }
+
+// Progress says when a rank's communication advances.
+type Progress string
+
+// The kinds of progress.
+const (
+	Async Progress = "async"  // also while the rank computes
+	InMPI Progress = "in_mpi" // only while it waits for communication
+)
 
 // Memory is the scope "node.memory".
 type Memory struct {
@@ -60,6 +70,8 @@ func (c *Config) nodeKeys() []Key {
 			Help: "The largest piece of an access."},
 		{Name: "memory.nchannels", Value: integer(&m.Channels, 1, 1<<16), Default: "8", When: pisces,
 			Help: "Accesses that may be under way at once."},
+		{Name: "progress", Value: choice(&c.Node.Progress, Async, InMPI), Default: string(InMPI), Realistic: fixed(string(Async)), Unless: c.withoutOverlap(),
+			Help: "Whether communication that is under way advances while its rank computes, or only inside MPI, as in SST/macro."},
 		{Name: "proc.frequency", Value: frequency(&p.Frequency), Default: "2.5GHz", Unless: c.withoutInstructions(),
 			Help: "The clock, for the computing in a trace. In SST/macro's protocol, MPI's copies take three cycles for every eight bytes."},
 		{Name: "proc.parallelism", Value: number(&p.Parallelism, 0.001, 1000), Default: "1", Unless: c.withoutInstructions(),

@@ -1,6 +1,9 @@
 package config
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Exception is a case in which a key goes unread, though its Condition holds. The zero Exception never applies.
 type Exception struct {
@@ -34,6 +37,18 @@ func (c *Config) withoutInstructions() Exception {
 			}
 		}
 		return !c.UsesSSTProtocol()
+	}}
+}
+
+// withoutOverlap is the exception of the key that says what goes on beside a computation.
+func (c *Config) withoutOverlap() Exception {
+	return Exception{"unless a rank computes beside communication, in (A & B) or in a replay", func() bool {
+		for i := range c.Apps {
+			if w, _ := c.WorkloadOf(i); w.File != "" || strings.Contains(w.Sequence, "&") {
+				return false
+			}
+		}
+		return true
 	}}
 }
 

@@ -27,6 +27,7 @@ type Workload struct {
 
 	Distance int
 	Grid     []int
+	Over     []int // dimensions of Grid; nil for one group of all ranks
 	Seed     int
 
 	Sequence string
@@ -76,11 +77,13 @@ func (w *Workload) keys() []Key {
 		{Name: "distance", Value: integer(&w.Distance, -MaxRanks, MaxRanks), Default: "1",
 			Help: "How many ranks up a shift sends."},
 		{Name: "grid", Value: integers(&w.Grid, 1, MaxRanks),
-			Help: "The grid of ranks of a halo or a transpose, first dimension fastest. Otherwise the machine's shape, or an even one."},
+			Help: "The grid of ranks, for over, a halo or a transpose, first dimension fastest. Otherwise the machine's shape, or an even one."},
+		{Name: "over", Value: integers(&w.Over, 0, maxCount), Suggest: []string{"0", "1", "[0,1]"},
+			Help: "The dimensions of the grid, from 0, along which a call's groups lie. All the groups make it at once."},
 		{Name: "seed", Value: integer(&w.Seed, 0, maxCount), Default: "1",
 			Help: "The seed of the random pattern."},
 		{Name: "sequence", Value: verbatim(&w.Sequence), Suggest: []string{"10 x (compute 50us, halo 64KiB, allreduce 8B)"},
-			Help: "Calls to make in turn, with commas between them and N x (...) for repeats."},
+			Help: "Calls to make in turn, with commas between them, N x (...) for repeats, and (A & B) for strands that run side by side."},
 		{Name: "repeat", Value: integer(&w.Repeat, 1, maxCount), Default: "1",
 			Help: "How many times to make the call or the sequence, back to back."},
 		{Name: "file", Value: fileName(&w.File),

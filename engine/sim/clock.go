@@ -54,6 +54,8 @@ func (s *sim) proceed(ref int32) {
 		r := &s.ranks[^ref]
 		r.clock, r.asleep, r.ahead = s.now, false, false
 		s.resume(r)
+	case s.messages.Items[ref].mode == computation:
+		s.endComputation(&s.messages.Items[ref])
 	case s.messages.Items[ref].inMemory:
 		s.leaveMemory(ref)
 	default:

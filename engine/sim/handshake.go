@@ -38,13 +38,12 @@ func (h *handshake) send(r *rank, m *message, how program.Protocol) {
 		m.mode, m.leg = short, Data
 		h.takeTurn(m, m.bytes)
 		h.copy(r, m.bytes)
-		h.complete(r, m.send)
+		h.complete(r, program.Send, m.send)
 	case m.bytes <= r.mpi.MaxEager:
 		h.takeTurn(m, controlSize)
-		h.complete(r, m.send)
+		h.complete(r, program.Send, m.send)
 	default:
 		m.mode, m.watched = rendezvous, !r.mpi.SoftwareAck
-		r.open.Sends++
 		h.takeTurn(m, controlSize)
 		h.pin(r, m.bytes)
 	}
@@ -66,9 +65,8 @@ func (h *handshake) sendOutsideMPI(r *rank, m *message, how program.Protocol) {
 	}
 	if m.watched = m.mode != launch; m.watched {
 		h.sent.Count(m.bytes)
-		r.open.Sends++
 	} else {
-		h.complete(r, m.send)
+		h.complete(r, program.Send, m.send)
 	}
 	h.emit(r, m)
 }
@@ -92,8 +90,7 @@ func (h *handshake) handle(r *rank, m *message) {
 	case r.early && m.mode.inOrder():
 		r.more().putOff.push(h.messages.Items, m.id)
 	case m.leg == Ack || m.leg == Release:
-		r.open.Sends--
-		h.complete(r, m.send)
+		h.complete(r, program.Send, m.send)
 		h.discard(m)
 	case m.leg == Data && (m.mode == rendezvous || m.mode == pulled): // matched by its header
 		h.finish(r, m)

@@ -1,8 +1,7 @@
 package sim
 
 import (
-	"context"
-	"errors"
+	"cmp"
 
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/event"
@@ -10,12 +9,12 @@ import (
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-// pollEvery is the work, in events, between looks at the context and reports of progress.
+// pollEvery is the work, in events and steps, between looks at the context and reports of progress.
 const pollEvery = 1 << 16
 
 // loop runs events, a batch at a time, until there are none.
-func (s *sim) loop(ctx context.Context) error {
-	for untilPoll := 0; s.err == nil; {
+func (s *sim) loop() error {
+	for s.err == nil {
 		start := s.clock.Next()
 		switch {
 		case start == event.Never:
@@ -28,15 +27,24 @@ func (s *sim) loop(ctx context.Context) error {
 		for _, o := range s.Observers {
 			o.Reached(start)
 		}
-		if untilPoll -= s.net.Run(); untilPoll <= 0 {
-			untilPoll = pollEvery
-			s.err = errors.Join(s.err, ctx.Err())
-			if s.Progress != nil {
-				s.Progress(s.received)
-			}
+		work := s.net.Run()
+		if s.untilPoll -= work; s.untilPoll <= 0 {
+			s.poll()
 		}
 	}
 	return s.err
+}
+
+// poll reports progress, and returns false if the run has been cancelled or has failed.
+func (s *sim) poll() bool {
+	if s.err = cmp.Or(s.err, s.cancelled()); s.err != nil {
+		return false
+	}
+	s.untilPoll = pollEvery
+	if s.Progress != nil {
+		s.Progress(s.received)
+	}
+	return true
 }
 
 // handlers returns what runs the events of the nodes.

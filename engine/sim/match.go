@@ -6,7 +6,7 @@ import "github.com/toruscope/toruscope/engine/workload/program"
 type mailbox struct {
 	// listed counts its receives and unexpected messages in sim.queues.
 	listed int32
-	oldest messageID // of the ring of all its unexpected messages, in which wildcards search
+	oldest messageID // of the ring of all its unexpected messages, from which a wildcardIndex is begun
 	// first is a receive that was posted when none was listed. Most steps post no other,
 	// and it needs neither a record nor a queue.
 	first struct {
@@ -22,13 +22,9 @@ func (b *mailbox) mayPostFirst(op *program.Op) bool {
 	return !b.first.posted && b.listed == 0 && !hasWildcard(op)
 }
 
-func hasWildcard(op *program.Op) bool {
-	return op.Peer == program.AnySource || op.Tag == program.AnyTag
-}
-
 func (r *rank) postFirst(op *program.Op) {
 	r.first.posted, r.first.src, r.first.tag, r.first.id = true, op.Peer, op.Tag, op.ID
-	r.open.Recvs++
+	r.Post(program.Recv)
 }
 
 // expects says whether m fits the rank's first receive.
@@ -62,6 +58,9 @@ func (s *sim) matchMessage(r *rank, m *message) bool {
 	if found == none {
 		s.enqueue(exact, queued, m)
 		r.addUnexpected(all, m)
+		if r.rare != nil && r.rare.indexed {
+			s.unexpected.add(m)
+		}
 		return false
 	}
 	receive := s.dequeue(found)
@@ -73,21 +72,6 @@ func (s *sim) matchMessage(r *rank, m *message) bool {
 
 // none is no place in a table.
 const none = -1
-
-// tryWildcards returns the place of the oldest receive that fits a message, given that of the oldest with no wildcard.
-func (s *sim) tryWildcards(r *rank, key envelope, exact int) int {
-	oldest, front := exact, func(place int) *message { return &s.messages.Items[s.queues.at(place).first] }
-	for _, wanted := range [...]envelope{{key.dst, program.AnySource, key.tag}, {key.dst, key.src, program.AnyTag}, {key.dst, program.AnySource, program.AnyTag}} {
-		place, queued := s.queues.find(wanted)
-		if queued && fits(wanted.tag, key.tag) && front(place).mode == posted && (oldest == none || int32(front(place).order-front(oldest).order) < 0) {
-			oldest = place
-		}
-	}
-	if oldest != exact {
-		r.rare.wildcards--
-	}
-	return oldest
-}
 
 // enqueue puts m last in the queue of its envelope, which has been looked for.
 func (s *sim) enqueue(place int, queued bool, m *message) {
@@ -108,22 +92,21 @@ func (s *sim) dequeue(place int) *message {
 	return m
 }
 
-// fits compares the tags of a receive and a message. Negative tags are the
-// workloads' own, as for collectives among point-to-point messages, and no wildcard takes them.
-func fits(wanted, tag program.Tag) bool { return wanted == tag || wanted == program.AnyTag && tag >= 0 }
-
 // matchReceive returns the oldest unexpected message that fits a new receive. If there is none, it posts the receive and returns 0.
 func (s *sim) matchReceive(r *rank, op *program.Op) messageID {
 	key := envelope{r.id, op.Peer, op.Tag}
 	if hasWildcard(op) {
-		if m := r.findUnexpected(s.messages.Items, op); m != nil {
-			key = m.envelope() // of which it is the oldest
+		if i := s.findUnexpected(r, key); i != 0 {
+			key = s.messages.Items[i].envelope() // of which it is the oldest
 		}
 	}
 	place, queued := s.queues.find(key)
 	if queued && s.messages.Items[s.queues.at(place).first].mode != posted {
 		m := s.dequeue(place)
 		r.removeUnexpected(s.messages.Items, m)
+		if r.rare != nil && r.rare.indexed {
+			s.unexpected.remove(m)
+		}
 		m.recv = op.ID
 		return m.id
 	}
@@ -163,17 +146,4 @@ func (b *mailbox) removeUnexpected(all []message, m *message) {
 	if b.oldest == m.id {
 		b.oldest = m.newer
 	}
-}
-
-func (b *mailbox) findUnexpected(all []message, op *program.Op) *message {
-	for i := b.oldest; i != 0; {
-		m := &all[i]
-		if (op.Peer == program.AnySource || op.Peer == m.src) && fits(op.Tag, m.tag) {
-			return m
-		}
-		if i = m.newer; i == b.oldest {
-			break
-		}
-	}
-	return nil
 }

@@ -25,7 +25,7 @@ func TestMatchingEqualsASearchOfTwoLists(t *testing.T) {
 	}
 	rng := rand.New(rand.NewPCG(5, 6))
 	for range 300 {
-		s, r := &sim{Input: Input{MaxOpen: math.MaxInt32}, messages: pool.New[message](1), queues: newTable[list]()}, new(rank)
+		s, r := &sim{Input: Input{MaxOpen: math.MaxInt32}, messages: pool.New[message](1), queues: newTable[list](), unexpected: wildcardIndex{lists: newTable[list]()}}, new(rank)
 		var receives, unexpected []program.Op
 		sources, tags, wildEvery := 1+rng.Int32N(20), 1+rng.Int32N(20), 2+rng.IntN(50)
 		for id := range program.OpID(400) {

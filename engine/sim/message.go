@@ -36,8 +36,9 @@ type message struct {
 type mode uint8
 
 const (
-	unused mode = iota
-	posted      // no message, but a receive
+	unused      mode = iota
+	posted           // no message, but a receive
+	computation      // no message, but a computation in the background
 
 	short  // copied, sent whole, and copied again
 	direct // SST/macro's collectives, small: sent whole

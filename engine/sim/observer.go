@@ -12,8 +12,13 @@ import (
 // Calls come in causal order, and each rank's in the order of its own clock. They are not in order
 // of time across ranks. Embed NopObserver to leave out the calls that are of no interest.
 type Observer interface {
-	// Step says that a rank begins a step, which ends its previous one.
+	// Step says that the stream s.Stream of a rank begins a step, which ends its previous one.
 	Step(r program.Rank, at units.Time, s *program.Step)
+	// Joined says that a stream other than the main one has ended. Another may then take its number.
+	Joined(r program.Rank, at units.Time, stream program.Stream)
+	// Computes says that the rank t.Sender starts a computation in the background, which leaves its processor free.
+	// It has the leg Computation, and its End is known. It neither departs nor arrives, but the rank may wake by it.
+	Computes(t *Transfer)
 	// Busy says that a rank's processor was taken, for a copy, a posting delay or a step's work.
 	Busy(r program.Rank, from, to units.Time, cause network.Cause)
 	// Woke says that a rank was idle from the given time until a transfer arrived.
@@ -52,14 +57,17 @@ type Leg uint8
 
 // The legs.
 const (
-	Data    Leg = iota // the payload
-	Header             // announces a payload
-	Get                // asks for it
-	Ack                // tells the sender that it has arrived
-	Release            // no wire message: the wait until the payload has left the sender's NIC
+	Data        Leg = iota // the payload
+	Header                 // announces a payload
+	Get                    // asks for it
+	Ack                    // tells the sender that it has arrived
+	Release                // no wire message: the wait until the payload has left the sender's NIC
+	Computation            // no wire message: see Observer.Computes
 )
 
-func (l Leg) String() string { return [...]string{"data", "header", "get", "ack", "release"}[l] }
+func (l Leg) String() string {
+	return [...]string{"data", "header", "get", "ack", "release", "computation"}[l]
+}
 
 // Transfer is one wire message.
 type Transfer struct {
@@ -82,6 +90,12 @@ type NopObserver struct{}
 
 // Step implements Observer.
 func (NopObserver) Step(program.Rank, units.Time, *program.Step) {}
+
+// Joined implements Observer.
+func (NopObserver) Joined(program.Rank, units.Time, program.Stream) {}
+
+// Computes implements Observer.
+func (NopObserver) Computes(*Transfer) {}
 
 // Busy implements Observer.
 func (NopObserver) Busy(program.Rank, units.Time, units.Time, network.Cause) {}

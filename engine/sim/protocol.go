@@ -81,6 +81,7 @@ func (s *sim) send(r *rank, op *program.Op) {
 		s.refuse(r, op)
 		return
 	}
+	r.Post(program.Send)
 	s.protocol.send(r, s.newMessage(r, op, s.NodeOf[op.Peer]), op.Protocol)
 }
 
@@ -90,7 +91,7 @@ func (s *sim) receive(r *rank, op *program.Op) {
 	if r.mayPostFirst(op) {
 		r.postFirst(op)
 	} else {
-		r.open.Recvs++
+		r.Post(program.Recv)
 		matched = s.matchReceive(r, op)
 	}
 	s.protocol.receive(r, op, matched)
@@ -99,8 +100,7 @@ func (s *sim) receive(r *rank, op *program.Op) {
 // completeReceive ends the receive that m has matched.
 func (s *sim) completeReceive(r *rank, m *message) {
 	s.received++
-	r.open.Recvs--
-	s.complete(r, m.recv)
+	s.complete(r, program.Recv, m.recv)
 	if s.watch != nil {
 		s.watch.receiving(r, m.id)
 	}

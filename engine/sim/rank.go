@@ -8,7 +8,8 @@ import (
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
-// rank is a process. It posts operations, and handles arrivals one at a time, but only while it waits.
+// rank is a process: a processor, a mailbox, and streams of steps, of which it runs one at a time (see stream.go).
+// It posts their operations, and handles arrivals one at a time, but only while all its streams wait.
 //
 // A rank that is alone on its node shares its processor and memory with nobody, so it runs ahead:
 // it adds each delay to its own clock, and needs an event only before it touches the NIC. What it does
@@ -24,9 +25,8 @@ type rank struct {
 	id   program.Rank
 	node topology.Node
 
-	open, allowed program.Open
-	spare         program.OpID
-	inbox         list
+	program.Wait // of the running stream
+	inbox        list
 	mailbox
 
 	outgoing messageID // to be handed to the NIC once the rank is awake
@@ -35,16 +35,18 @@ type rank struct {
 	unposted int32 // how many of rare.ops it has yet to post
 
 	ahead      bool       // of the event being run
-	wantsAny   bool       // it waits for any one operation
 	paysToPost bool       // its job has a posting delay
 	wakeBy     event.Kind // the event that would have ended its last delay
 	asleep     bool       // until an event that is scheduled
 	idle       bool       // until something arrives
 	paid       bool       // the posting delay of outgoing
 	early      bool       // it leaves MPI messages for a later wait
-	working    bool       // the step has more to do after its wait
-	ending     bool       // it has no more steps
 	finished   bool
+
+	working     bool // the running stream's step has more to do after its wait
+	ending      bool // the running stream has no more steps
+	forked      bool // it has streams besides the main one
+	othersReady bool // one that is not running can go on
 }
 
 // rare is the part of a rank that many runs never need.
@@ -54,7 +56,10 @@ type rare struct {
 	done   []program.OpID
 	putOff list // what arrived during early waits
 
+	streams *streams // nil until it forks
+
 	wildcards int32 // listed receives that have one
+	indexed   bool  // its unexpected messages are in sim.unexpected
 }
 
 func (r *rank) more() *rare {
@@ -94,7 +99,10 @@ func (s *sim) resume(r *rank) {
 		switch {
 		case r.asleep:
 			return
-		case !r.waits():
+		case r.othersReady:
+			r.takeTurns()
+			s.nextStep(r)
+		case !r.Blocked():
 			s.nextStep(r)
 		case r.inbox.first == 0:
 			r.idle = true
@@ -105,10 +113,8 @@ func (s *sim) resume(r *rank) {
 	}
 }
 
-// waits says whether r's step has yet to see enough of its operations complete.
-func (r *rank) waits() bool {
-	return r.open.Recvs > r.allowed.Recvs || r.open.Sends > r.allowed.Sends || r.wantsAny
-}
+// waits says whether none of r's streams can go on.
+func (r *rank) waits() bool { return r.Blocked() && !r.othersReady }
 
 // clearUp does all that comes before r's wait, unless it falls asleep first.
 func (s *sim) clearUp(r *rank) {
@@ -134,19 +140,14 @@ func (s *sim) conclude(r *rank) {
 	}
 }
 
-// complete tells of an operation of r that is complete, if its step or its program wants to know.
-func (s *sim) complete(r *rank, id program.OpID) {
-	if id != 0 || s.watcher {
-		s.tell(r, id)
+// complete ends an operation of r. The protocols call it once for each, with the ID that the message holds.
+func (s *sim) complete(r *rank, kind program.Kind, id program.OpID) {
+	if r.forked {
+		r.completeOn(s.takeRequest(r, id), kind)
+		return
 	}
-}
-
-func (s *sim) tell(r *rank, id program.OpID) {
-	if id == r.spare && id != 0 {
-		r.allowed.Recvs = 0
-	}
+	r.Complete(kind, id)
 	if s.watcher {
-		r.wantsAny = false
 		r.more().done = append(r.more().done, id)
 	}
 }

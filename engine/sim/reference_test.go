@@ -18,6 +18,7 @@ import (
 	"github.com/toruscope/toruscope/engine/support/input"
 	"github.com/toruscope/toruscope/engine/support/reftest"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/graph"
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
@@ -129,7 +130,7 @@ func TestEveryRankOfTheTorusCasesOfSSTMacro(t *testing.T) {
 				in.NodeOf[r] = topology.Node(r % (len(in.NodeOf) / in.Config.Workload.PPN))
 			}
 		}
-		got := run(t, in, goal.NewReplay(schedule)).Finish
+		got := run(t, in, graph.NewRun(schedule.Source())).Finish
 		if !slices.EqualFunc(got, want[name], agrees) {
 			t.Errorf("%s: the ranks' times differ; the last is %v, want %v s", name, slices.Max(got), slices.Max(want[name]))
 		}

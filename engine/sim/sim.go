@@ -66,6 +66,8 @@ type sim struct {
 	// unfinished says that the event being run has more to do after the rank that it resumes.
 	unfinished bool
 	err        error
+	cancelled  func() error
+	untilPoll  int
 
 	ranks         []rank
 	running       int // ranks that have not finished
@@ -75,9 +77,13 @@ type sim struct {
 	costs         costs
 	memory        memory
 
-	messages pool.Pool[message]
-	queues   table[list] // of receives or of unexpected messages
-	turns    uint32      // counts the messages that are handled in order, and the listed receives
+	messages   pool.Pool[message]
+	queues     table[list] // of receives or of unexpected messages
+	unexpected wildcardIndex
+	turns      uint32 // counts the messages that are handled in order, and the listed receives
+
+	requests     pool.Pool[request]
+	spareStreams streamQueue
 
 	watch *watch // nil unless there are observers
 
@@ -93,13 +99,14 @@ func Run(ctx context.Context, in Input) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.cancelled = ctx.Err
 	s.offerQueues()
 	for i := range s.ranks {
 		r := &s.ranks[i]
 		s.channel = event.InNode(int32(r.node)).For(event.Wake)
 		s.resume(r)
 	}
-	switch err := s.loop(ctx); {
+	switch err := s.loop(); {
 	case stops && (errors.Is(err, ErrDeadline) || err == nil && s.running == 0):
 		return s.stoppedOutcome(), nil
 	case err != nil:
@@ -120,6 +127,9 @@ func newSim(in Input) (s *sim, err error) {
 		watcher:  program.Watches(in.Program),
 		messages: pool.New[message](2*len(in.NodeOf) + 64),
 		queues:   newTable[list](),
+
+		unexpected: wildcardIndex{lists: newTable[list]()},
+		requests:   pool.New[request](0),
 	}
 	s.rules = in.Protocol.rules(s.model)
 	s.costs, s.ranks = newCosts(c, m, s.model), newRanks(in, s.runsAhead)

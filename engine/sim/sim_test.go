@@ -12,6 +12,7 @@ import (
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/graph"
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
@@ -21,7 +22,7 @@ func replay(t *testing.T, text string) program.Program {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return goal.NewReplay(schedule)
+	return graph.NewRun(schedule.Source())
 }
 
 func failure(t *testing.T, in sim.Input, p program.Program) error {

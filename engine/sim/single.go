@@ -45,7 +45,6 @@ func (s *single) send(r *rank, m *message, how program.Protocol) {
 	if s.watch != nil {
 		s.watch.posted(r, i)
 	}
-	r.open.Sends++
 	if s.charges && m.mode != launch {
 		s.payForPeer(r, m.dst)
 		s.spend(r, s.SendOverhead, sendOverheadKey)
@@ -65,8 +64,7 @@ func (s *single) dispatch(r *rank, m *message) {
 		m.leg = Data
 	}
 	if m.mode != pulled {
-		r.open.Sends--
-		s.complete(r, m.send)
+		s.complete(r, program.Send, m.send)
 	} else if m.leg != Data {
 		return
 	}
@@ -118,9 +116,8 @@ func (s *single) arrive(m *message) {
 	receiver := &s.ranks[m.dst]
 	if m.mode == pulled {
 		sender := &s.ranks[m.src]
-		sender.open.Sends--
-		s.complete(sender, m.send)
-		if sender != receiver && sender.open.Sends <= sender.allowed.Sends && sender.open.Recvs <= sender.allowed.Recvs {
+		s.complete(sender, program.Send, m.send)
+		if sender != receiver && !sender.waits() {
 			s.wake(sender, i)
 		}
 	}

@@ -60,6 +60,7 @@ func (s *sim) stall() *StallError {
 // describeWait names an operation of r that cannot complete.
 func (s *sim) describeWait(r program.Rank) string {
 	where := func(id program.OpID) string {
+		id = s.mainOp(id)
 		if l, ok := s.Program.(locator); ok && l.Where(r, id) != "" {
 			return " (" + l.Where(r, id) + ")"
 		}

@@ -2,23 +2,33 @@ package sim
 
 import "github.com/toruscope/toruscope/engine/workload/program"
 
-// nextStep goes on with a rank whose wait is over: to its step's work, or to the next step, whose operations it posts.
+// nextStep goes on with a stream whose wait is over: to its step's work, or to the next step, whose operations it posts.
 func (s *sim) nextStep(r *rank) {
 	if r.working || r.ending {
 		s.endStep(r)
 		return
 	}
+	// A rank whose steps take no time never comes back to the loop of events, so it must look up by itself.
+	if s.untilPoll--; s.untilPoll <= 0 && !s.poll() {
+		r.asleep = true
+		return
+	}
 	step := &s.step
 	step.Reset()
-	var done []program.OpID
-	if s.watcher && r.rare != nil {
-		done, r.rare.done = r.rare.done, r.rare.done[:0]
+	var more bool
+	if r.forked {
+		more = s.nextOfStream(r, step)
+	} else {
+		var done []program.OpID
+		if s.watcher && r.rare != nil {
+			done, r.rare.done = r.rare.done, r.rare.done[:0]
+		}
+		more = s.Program.Next(r.id, done, step)
 	}
-	more := s.Program.Next(r.id, done, step)
-	r.allowed, r.spare = step.Open, step.Spare
-	if !more || step.Any || step.Early != r.early || s.costs.charges(&step.Work) || s.watch != nil {
+	if !more || len(step.Forks) != 0 || step.Early != r.early || s.costs.charges(&step.Work) || s.watch != nil {
 		s.beginStep(r, more)
 	}
+	r.Begin(step)
 	s.postStep(r, step.Ops)
 }
 
@@ -56,6 +66,10 @@ func (s *sim) endStep(r *rank) {
 		s.work(r)
 		return
 	}
+	if r.forked { // so this is not the main stream, which ends last
+		s.join(r)
+		return
+	}
 	r.finished, r.asleep = true, true
 	s.running--
 	if s.watch != nil {
@@ -63,19 +77,19 @@ func (s *sim) endStep(r *rank) {
 	}
 }
 
-// beginStep sees to what is unusual in s.step, or notes that the rank has no more.
+// beginStep sees to what is unusual in s.step, or notes that the stream has no more.
 func (s *sim) beginStep(r *rank, more bool) {
 	step := &s.step
 	if r.early != step.Early {
 		s.setEarly(r, step.Early)
 	}
 	if !more {
-		step.Reset()
-		r.ending, r.allowed = true, program.Open{}
+		step.Reset() // which waits for all that is open
+		r.ending = true
 		return
 	}
-	if step.Any {
-		r.allowed, r.wantsAny = program.NoWait(), true
+	if len(step.Forks) != 0 {
+		s.fork(r, step.Forks)
 	}
 	if w := &step.Work; s.costs.charges(w) {
 		r.working, r.more().work = true, *w

@@ -61,6 +61,21 @@ func (w *watch) step(r *rank, step *program.Step) {
 	}
 }
 
+func (w *watch) joined(r *rank, stream program.Stream) {
+	for _, o := range w.observers {
+		o.Joined(r.id, r.clock, stream)
+	}
+}
+
+// computes tells of a computation in the background, whose record is i.
+func (w *watch) computes(r *rank, i messageID, d units.Time) {
+	t := w.slot(i)
+	*t = Transfer{Slot: i, Message: Message{Number: -1, Src: r.id, Dst: r.id}, Leg: Computation, Sender: r.id, From: r.node, To: r.node, Start: r.clock, End: r.clock + d}
+	for _, o := range w.observers {
+		o.Computes(t)
+	}
+}
+
 func (w *watch) finished(r *rank) {
 	for _, o := range w.observers {
 		o.Finished(r.id, r.clock)

@@ -66,7 +66,7 @@ func (s *sim) work(r *rank) {
 		s.delay(r, units.Time(w.Copy)*s.costs.perCopied, "node.proc.copy_bandwidth")
 		w.Copy = 0
 	default:
-		s.delay(r, w.Compute, Compute)
+		s.compute(r, w.Compute)
 		w.Compute = 0
 	}
 	r.working = s.costs.charges(w)

@@ -62,10 +62,10 @@ func (b *builder) fillApplication(app application) error {
 	case b.ranks != 2:
 		return diag.KeyErrorf(b.ranksKey, "sendrecv needs 2 ranks, and has %d", b.ranks).Advise("any other rank would wait for ever")
 	default:
-		add(string(app), patternCall("", traffic.Scatterv(0, []units.Bytes{0, sendRecvBytes}), 2, userTag))
-		add("MPI_Barrier", collectiveCall(barrier, barrierTag))
+		add(string(app), patternCall("", traffic.Scatterv(0, []units.Bytes{0, sendRecvBytes}), 2).withContext(userTag))
+		add("MPI_Barrier", collectiveCall(barrier).withContext(barrierTag))
 	}
-	add("MPI_Finalize", collectiveCall(barrier, finalizeTag))
+	add("MPI_Finalize", collectiveCall(barrier).withContext(finalizeTag))
 	add("exit", launchCall(closing(b.ranks), b.ranks))
 	j.order, j.Collective = inTurn(len(j.calls)), string(app)
 	return nil

@@ -44,6 +44,7 @@ func newBuilder(cfg *config.Config, m *topology.Machine, index int) *builder {
 	b := &builder{cfg: cfg, machine: m, app: app, read: map[string]bool{}}
 	b.settings, b.scope = cfg.WorkloadOf(index)
 	b.job.Job = Job{Name: strings.TrimPrefix(app.Scope, "node."), Start: app.Start, MPI: app.MPI}
+	b.job.overlaps = cfg.Node.Progress == config.Async
 	b.ranks, b.ppn = cfg.Launch(index)
 	b.ranksKey, b.ppnKey = b.blame(index, "ranks", "size"), b.blame(index, "ppn", "tasks_per_node")
 	b.asked = cfg.Asked(b.scope)

@@ -1,17 +1,18 @@
 package workload
 
 import (
-	"github.com/toruscope/toruscope/engine/formats/goal"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/engine/workload/collective"
 	"github.com/toruscope/toruscope/engine/workload/program"
 	"github.com/toruscope/toruscope/engine/workload/traffic"
 )
 
-// call is something that all ranks of a job go through: a collective, a pattern, a computation or a whole replay.
+// call is one item of a job: a collective, a pattern, a computation, a bracket of strands or a whole replay.
 type call struct {
 	name     string
-	newStage func() stage
+	newStage func(*jobProgram) stage
+	comm     communicator
+	tags     int      // how many its messages use
 	watches  bool     // its stage reads the list of completed operations
 	estimate Estimate // of making it once
 	times    int
@@ -19,7 +20,13 @@ type call struct {
 	unproven bool               // it sends messages that no plan covers
 }
 
-// stage is a call within one run. Unless it ends the job, its last step leaves nothing open.
+// withContext returns the call with its tags counted from the given one.
+func (c call) withContext(first program.Tag) call {
+	c.comm.context = first
+	return c
+}
+
+// stage gives the steps of a call within one run. Unless it ends the job, its last step leaves nothing open.
 type stage interface {
 	next(r program.Rank, at *place, done []program.OpID, s *program.Step) bool
 }
@@ -35,35 +42,23 @@ func (c collectiveStage) next(r program.Rank, at *place, _ []program.OpID, s *pr
 	return c.Next(r, &at.cursor, s)
 }
 
-// collectiveCall gives the plan's messages a tag, so that they match no other call's.
-func collectiveCall(plan *collective.Plan, tag program.Tag) call {
+func collectiveCall(plan *collective.Plan) call {
 	totals := plan.Estimate()
 	return call{
-		name: plan.Collective, times: 1, plans: []*collective.Plan{plan},
+		name: plan.Collective, times: 1, tags: plan.Tags(), plans: []*collective.Plan{plan},
 		estimate: Estimate{Steps: totals.Steps, Messages: totals.Messages, Bytes: totals.Bytes},
-		newStage: func() stage {
-			stepper := plan.NewStepper()
-			stepper.Tag = tag
-			return collectiveStage{stepper}
-		},
+		newStage: func(*jobProgram) stage { return collectiveStage{plan.NewStepper()} },
 	}
 }
 
-type patternStage struct {
-	pattern traffic.Pattern
-	tag     program.Tag
-}
+type patternStage traffic.Pattern
 
 func (p patternStage) next(r program.Rank, at *place, _ []program.OpID, s *program.Step) bool {
-	more := p.pattern(traffic.Place{Rank: r, Step: int(at.step), Round: int(at.round)}, s)
-	for i := range s.Ops {
-		s.Ops[i].Tag = p.tag
-	}
-	return more
+	return p(traffic.Place{Rank: r, Step: int(at.step), Round: int(at.round)}, s)
 }
 
-func patternCall(name string, p traffic.Pattern, ranks int, tag program.Tag) call {
-	return call{name: name, times: 1, unproven: true, estimate: sample(p, ranks), newStage: func() stage { return patternStage{p, tag} }}
+func patternCall(name string, p traffic.Pattern, ranks int) call {
+	return call{name: name, times: 1, tags: 1, unproven: true, estimate: sample(p, ranks), newStage: func(*jobProgram) stage { return patternStage(p) }}
 }
 
 // sample estimates a pattern from the steps of at most 64 ranks.
@@ -86,24 +81,12 @@ func sample(p traffic.Pattern, ranks int) Estimate {
 	return all
 }
 
-func computeCall(t units.Time, ranks int) call {
+// computeCall computes for a time: in the background, or else on the processor that MPI needs too.
+func computeCall(t units.Time, background bool, ranks int) call {
 	c := patternCall("compute", func(at traffic.Place, s *program.Step) bool {
-		s.Work.Compute = t
+		s.Work.Compute, s.Background = t, background
 		return at.Step == 0
-	}, ranks, 0)
+	}, ranks)
 	c.unproven = false
-	return c
-}
-
-type goalStage struct{ *goal.Replay }
-
-func (g goalStage) next(r program.Rank, _ *place, done []program.OpID, s *program.Step) bool {
-	return g.Next(r, done, s)
-}
-
-func goalCall(schedule *goal.Schedule) call {
-	c := call{name: "goal", times: 1, watches: true, unproven: true, newStage: func() stage { return goalStage{goal.NewReplay(schedule)} }}
-	c.estimate.Steps = int64(len(schedule.Ops))
-	c.estimate.Messages, c.estimate.Bytes = schedule.Traffic()
 	return c
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/support/words"
 	"github.com/toruscope/toruscope/engine/workload/collective"
-	"github.com/toruscope/toruscope/engine/workload/program"
 	"github.com/toruscope/toruscope/engine/workload/sequence"
 	"github.com/toruscope/toruscope/engine/workload/traffic"
 )
@@ -15,7 +14,7 @@ import (
 // fillSingle makes a job of one collective or pattern, perhaps repeated.
 func (b *builder) fillSingle() error {
 	b.use("collective", "repeat")
-	c, err := b.newCall(b.settings, 0)
+	c, err := b.newCall(b.settings)
 	if err != nil {
 		return err
 	}
@@ -25,7 +24,7 @@ func (b *builder) fillSingle() error {
 	if c.plans != nil {
 		plan := c.plans[0]
 		b.job.Algorithm, b.job.Radix = plan.Algorithm, plan.Radix
-		if c.times == 1 {
+		if c.times == 1 && b.settings.Over == nil {
 			b.job.Plan = plan
 		}
 	}
@@ -33,28 +32,39 @@ func (b *builder) fillSingle() error {
 }
 
 // newCall makes the collective or the pattern that settings describe.
-func (b *builder) newCall(settings config.Workload, tag program.Tag) (call, error) {
+func (b *builder) newCall(settings config.Workload) (call, error) {
+	if slices.Equal(settings.Over, b.settings.Over) {
+		b.use("over")
+	}
+	if settings.Over != nil {
+		return b.callOver(settings)
+	}
+	return b.callOn(b.layout, settings)
+}
+
+// callOn makes it for ranks that lie so on the machine.
+func (b *builder) callOn(layout collective.Layout, settings config.Workload) (call, error) {
 	kind, isPattern := traffic.Lookup(settings.Collective)
 	if !isPattern {
-		plan, err := b.newPlan(settings)
+		plan, err := b.newPlan(layout, settings)
 		if err != nil {
 			return call{}, err
 		}
-		return collectiveCall(plan, tag), nil
+		return collectiveCall(plan), nil
 	}
 	b.use(kind.Knob)
 	b.useUnlessOwn("size")
 	p, err := kind.New(traffic.Params{
-		Ranks: b.ranks, Size: settings.Size, Root: settings.Root, Distance: settings.Distance,
-		Grid: settings.Grid, Shape: b.layout.Shape, Seed: settings.Seed,
+		Ranks: layout.Ranks, Size: settings.Size, Root: settings.Root, Distance: settings.Distance,
+		Grid: settings.Grid, Shape: layout.Shape, Seed: settings.Seed,
 	})
 	if err != nil {
 		return call{}, err
 	}
-	return patternCall(kind.Name, p, b.ranks, tag), nil
+	return patternCall(kind.Name, p, layout.Ranks), nil
 }
 
-func (b *builder) newPlan(s config.Workload) (*collective.Plan, error) {
+func (b *builder) newPlan(layout collective.Layout, s config.Workload) (*collective.Plan, error) {
 	name, known := collective.ParseCollective(s.Collective)
 	if !known {
 		return nil, unknownCall(s.Collective)
@@ -68,7 +78,7 @@ func (b *builder) newPlan(s config.Workload) (*collective.Plan, error) {
 	plan, err := collective.New(collective.Request{
 		Collective: name, Algorithm: s.Algorithm, Size: s.Size, ElementSize: s.ElementSize,
 		Segment: s.Segment, Root: s.Root, Window: s.Window, Radix: s.Radix, Memory: s.Memory,
-		InNode: collective.Level(s.InNode), BetweenNodes: collective.Level(s.BetweenNodes), Layout: b.layout,
+		InNode: collective.Level(s.InNode), BetweenNodes: collective.Level(s.BetweenNodes), Layout: layout,
 		BySize: b.cfg.Defaults == config.Realistic,
 	})
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/formats/goal"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/graph"
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
@@ -16,12 +17,9 @@ const (
 	lostWindow   = "GOAL cannot wait for any one of several operations, so the export waits for the oldest, and its time may differ"
 	lostProtocol = "GOAL has only point-to-point messages, so a replay lacks SST/macro's own protocols and job launch, and its time differs"
 	lostFraction = "GOAL counts whole nanoseconds, so the export rounds computation, by under 1 ns on each rank"
+	lostTurns    = "GOAL does not say in which order strands take their turns, so the export's time may differ"
+	lostWork     = "GOAL cannot tell reductions and copies from computation, which node.progress lets overlap with messages, so the export's time may differ"
 )
-
-// awaiter is a stage that waits with Any, and can tell whether an open operation is what it waits for.
-type awaiter interface {
-	awaits(r program.Rank, op program.Op) bool
-}
 
 // WriteGOAL writes the workload as a dependency graph, in which work is priced for proc. It holds one
 // rank at a time. The warnings say what, if anything, the graph could not express.
@@ -31,137 +29,97 @@ func (w *Workload) WriteGOAL(out io.Writer, proc config.Proc) (warnings []*diag.
 		return nil, diag.Newf("a GOAL file holds one job, and this config has %d", len(w.jobs))
 	}
 	if j.goal != nil {
-		return j.goal.Warnings, goal.Write(out, j.goal)
+		return j.goal.Warnings, j.goal.Write(out)
 	}
 	if err := w.checkListable(); err != nil {
 		return nil, err
 	}
 	e := exporter{program: newJobProgram(j), proc: proc}
-	err = goal.Stream(out, j.Ranks, e.rank)
+	err = goal.Write(out, graph.Source{Ranks: j.Ranks, Graph: e.graph})
 	for _, lost := range e.lost {
 		warnings = append(warnings, diag.Newf("%s", lost).AsWarning())
 	}
 	return warnings, err
 }
 
-// exporter chains a rank's operations with irequires, which fixes the order of posting. A wait
-// then needs one edge from each operation waited for, to the single operation that follows it.
+// exporter makes graphs that hold nothing but sends, receives and computations of whole nanoseconds.
 type exporter struct {
 	program *jobProgram
 	proc    config.Proc
 	lost    []string
 
 	// Of the current rank.
-	graph    *goal.Builder
-	open     []openOp // oldest first
-	finished []int32  // what the next operation requires
-	last     int32
-	owed     units.Time // computation that rounding has put off
+	rank    program.Rank
+	builder graph.Builder
+	owed    units.Time // computation that rounding has put off
 }
 
-type openOp struct {
-	program.Op
-	index int32
+func (e *exporter) graph(r program.Rank) *graph.Graph {
+	e.rank, e.owed = r, 0
+	if replay, ok := e.program.stages[0].(replayStage); ok {
+		e.expand(replay.Source)
+	} else {
+		(&exportedStream{exporter: e, chain: e.builder.Chain()}).follow(e.program)
+	}
+	return e.builder.Build()
 }
 
-func (e *exporter) rank(r program.Rank, graph *goal.Builder) {
-	e.graph = graph
-	e.open, e.finished, e.last, e.owed = e.open[:0], e.finished[:0], -1, 0
-	var s program.Step
-	var done []program.OpID
-	for ; e.program.Next(r, done, &s); s.Reset() {
-		for _, op := range s.Ops {
-			e.post(op)
-		}
-		done = done[:0]
-		if s.Any {
-			done = append(done, e.waitForOne(r))
-		} else {
-			// A spared receive is the newest, so that wait is for the oldest in any case.
-			if anySend, anyRecv := e.wait(program.Send, s.Open.Sends), e.wait(program.Recv, s.Open.Recvs); anySend || anyRecv && s.Spare == 0 {
-				e.lose(lostWindow)
+// expand copies a rank's graph, with the steps of each call in its place.
+func (e *exporter) expand(source graph.Source) {
+	g := source.Graph(e.rank)
+	starts, ends := make([]int32, len(g.Ops)), make([]int32, len(g.Ops)) // what stands for each operation
+	var counted []int32
+	for i, op := range g.Ops {
+		chain := e.builder.Chain()
+		switch op.Kind {
+		case graph.Call:
+			starts[i] = chain.Add(join())
+			stream := exportedStream{exporter: e, chain: chain, inReplay: true}
+			stream.follow(source.Start(e.rank, &op))
+			ends[i] = stream.end()
+			e.loseIf(op.Counted, lostTurns)
+		case graph.WaitAny:
+			for _, oldest := range counted[max(op.Amount-1, 0):op.Amount] { // earlier waits have seen to those before
+				chain.Await(oldest)
 			}
+			starts[i] = chain.Add(join())
+			ends[i] = starts[i]
+			e.loseIf(op.Amount > 0, lostWindow)
+		default:
+			if op.Kind == graph.Compute {
+				op.Amount = int64(e.round(units.Time(op.Amount)))
+			}
+			starts[i] = chain.Add(op)
+			ends[i] = starts[i]
 		}
-		e.work(s.Work)
-	}
-}
-
-func (e *exporter) post(op program.Op) {
-	if op.Protocol != program.MPI {
-		e.lose(lostProtocol)
-	}
-	if op.Protocol == program.Launch {
-		return
-	}
-	kind := goal.Send
-	if op.Kind == program.Recv {
-		kind = goal.Recv
-	}
-	e.open = append(e.open, openOp{op, e.add(goal.Op{Kind: kind, Amount: int64(op.Bytes), Peer: op.Peer, Tag: op.Tag})})
-}
-
-func (e *exporter) add(op goal.Op) int32 {
-	index := e.graph.Add(op)
-	for _, on := range e.finished {
-		e.graph.Depend(goal.Dependency{Op: index, On: on})
-	}
-	if e.last >= 0 && !slices.Contains(e.finished, e.last) {
-		e.graph.Depend(goal.Dependency{Op: index, On: e.last, OnStart: true})
-	}
-	e.finished, e.last = e.finished[:0], index
-	return index
-}
-
-// wait finishes the oldest operations of a kind until no more than allowed are open,
-// and reports whether others would have done as well.
-func (e *exporter) wait(kind program.Kind, allowed int32) (hadChoice bool) {
-	excess := -int(allowed)
-	if len(e.open)+excess <= 0 {
-		return false
-	}
-	for _, op := range e.open {
-		if op.Kind == kind {
-			excess++
+		if op.Counted {
+			counted = append(counted, ends[i])
 		}
 	}
-	hadChoice = excess > 0 && allowed > 0
-	e.open = slices.DeleteFunc(e.open, func(op openOp) bool {
-		if op.Kind != kind || excess <= 0 {
-			return false
+	for _, d := range g.Dependencies() {
+		on := ends[d.On]
+		if d.OnStart {
+			on = starts[d.On]
 		}
-		excess--
-		e.finished = append(e.finished, op.index)
-		return true
-	})
-	return hadChoice
+		e.builder.Depend(graph.Dependency{Op: starts[d.Op], On: on, OnStart: d.OnStart})
+	}
 }
 
-func (e *exporter) waitForOne(r program.Rank) program.OpID {
-	stage := e.program.stages[e.program.places[r].call].(awaiter)
-	i := slices.IndexFunc(e.open, func(op openOp) bool { return stage.awaits(r, op.Op) })
-	op := e.open[i]
-	copy(e.open[1:], e.open[:i])
-	e.open = e.open[1:]
-	e.finished = append(e.finished, op.index)
-	return op.ID
-}
+// join returns an operation that does nothing, for dependencies to meet at.
+func join() graph.Op { return graph.Op{Kind: graph.Compute} }
 
-func (e *exporter) work(w program.Work) {
-	e.owed += w.Compute + units.Time(w.Reduce)*e.proc.ReduceBandwidth.PerByte() + units.Time(w.Copy)*e.proc.CopyBandwidth.PerByte()
-	e.owed += units.Time(w.Blocks) * e.proc.BlockOverhead
-	nanoseconds := (e.owed + units.Nanosecond/2) / units.Nanosecond
+// round returns a computation in whole nanoseconds, and carries the rest over to the next.
+func (e *exporter) round(t units.Time) units.Time {
+	e.owed += t
+	rounded := (e.owed + units.Nanosecond/2) / units.Nanosecond * units.Nanosecond
+	e.owed -= rounded
 	// Decimal times are truncated to ticks, so a few ticks are no fraction of the user's making.
-	e.owed -= nanoseconds * units.Nanosecond
-	if max(e.owed, -e.owed) >= units.Picosecond {
-		e.lose(lostFraction)
-	}
-	if nanoseconds > 0 {
-		e.finished = append(e.finished, e.add(goal.Op{Kind: goal.Calc, Amount: int64(nanoseconds)}))
-	}
+	e.loseIf(max(e.owed, -e.owed) >= units.Picosecond, lostFraction)
+	return rounded
 }
 
-func (e *exporter) lose(what string) {
-	if !slices.Contains(e.lost, what) {
+func (e *exporter) loseIf(lost bool, what string) {
+	if lost && !slices.Contains(e.lost, what) {
 		e.lost = append(e.lost, what)
 	}
 }

@@ -30,7 +30,7 @@ func (b *builder) openFile() error {
 		b.warnings = append(b.warnings, schedule.Warnings...)
 		b.job.goal, b.job.Collective = schedule, "goal"
 		b.job.calls, b.job.order, b.fill = []call{goalCall(schedule)}, inTurn(1), func() error { return nil }
-		return b.fixRanks(len(schedule.Blocks))
+		return b.fixRanks(len(schedule.Graphs))
 	}
 	trace, err := titrace.Parse(name, text, partReader(b.cfg, key, nil))
 	if err != nil {

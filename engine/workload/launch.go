@@ -12,7 +12,7 @@ func launchOp(kind program.Kind, peer int) program.Op {
 }
 
 func launchCall(p traffic.Pattern, ranks int) call {
-	c := patternCall("", p, ranks, launchTag)
+	c := patternCall("", p, ranks)
 	c.estimate.Messages, c.estimate.Bytes = 0, 0 // they are not MPI's
 	return c
 }

@@ -13,6 +13,7 @@ const MaxListed = 20_000_000
 type Send struct {
 	Src, Dst program.Rank
 	Bytes    units.Bytes
+	Tag      program.Tag
 	Number   int32 // its place in the listing
 	Step     int32 // from 1
 	Phase    string
@@ -34,21 +35,16 @@ func (w *Workload) Sends() ([]Send, error) {
 	}
 	p := w.NewProgram()
 	sends := make([]Send, 0, w.Estimate.Messages)
-	var s program.Step
-	var done []program.OpID
 	for r := range program.Rank(w.Ranks) {
-		done = done[:0]
-		for step := int32(1); p.Next(r, done, &s); step++ {
-			done = done[:0]
+		step := int32(0)
+		for _, s := range program.Walk(p, r) {
+			step++
 			for _, op := range s.Ops {
-				done = append(done, op.ID)
 				if op.Kind == program.Send && op.Protocol != program.Launch {
-					sends = append(sends, Send{r, op.Peer, op.Bytes, int32(len(sends)), step, s.Phase})
+					sends = append(sends, Send{r, op.Peer, op.Bytes, op.Tag, int32(len(sends)), step, s.Phase})
 				}
 			}
-			s.Reset()
 		}
-		s.Reset()
 	}
 	return sends, nil
 }

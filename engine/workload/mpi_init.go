@@ -32,7 +32,9 @@ func initCall(ranks int) call {
 	return call{
 		times: 1, watches: true, unproven: true,
 		estimate: Estimate{Steps: 2 * messages, Messages: messages, Bytes: units.Bytes(2 * (ranks - 1) * initBytes)},
-		newStage: func() stage { return &initStage{bits: width, doubles: roles - ranks, roles: make([]initRole, roles)} },
+		newStage: func(*jobProgram) stage {
+			return &initStage{bits: width, doubles: roles - ranks, roles: make([]initRole, roles)}
+		},
 	}
 }
 

@@ -19,7 +19,7 @@ type pingAllRank struct {
 }
 
 func pingAllCall(ranks int, size units.Bytes, sleep units.Time) call {
-	c := call{times: 1, watches: true, unproven: true, newStage: func() stage {
+	c := call{times: 1, watches: true, unproven: true, newStage: func(*jobProgram) stage {
 		return &pingAllStage{size: size, sleep: sleep, ranks: make([]pingAllRank, ranks)}
 	}}
 	c.estimate.add(Estimate{Steps: 1, Messages: 1, Bytes: size}, float64(ranks)*float64(ranks-1))

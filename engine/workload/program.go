@@ -1,17 +1,21 @@
 package workload
 
 import (
+	"slices"
+
 	"github.com/toruscope/toruscope/engine/formats/goal"
 	"github.com/toruscope/toruscope/engine/workload/collective"
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
-// job is a list of calls, and the order in which every rank makes them.
+// job is a list of calls, and the order in which its ranks make them.
 type job struct {
 	Job
 	calls []call
 	order order
 	goal  *goal.Schedule // if the job replays one
+	// overlaps says that a rank's communication goes on while it computes.
+	overlaps bool
 	// launched says that a launcher starts the job. To the job's stages it is rank Ranks.
 	launched bool
 	launcher program.Rank
@@ -41,33 +45,35 @@ func (w *Workload) NewProgram() program.Program {
 	return newJobProgram(first)
 }
 
-// place is where a rank is in its job.
+// place is where a stream is in its list of calls.
 type place struct {
 	cursor collective.Cursor
 	step   int32 // how many steps the current stage has given
-	round  int32 // how many calls the rank has finished
-	call   int32 // the current one, or notStarted
+	round  int32 // counts the calls that the stream has finished
+	call   int32 // the current one, notStarted or finished
 }
 
-const notStarted = -1
+const notStarted, finished = -1, -2
 
 // jobProgram runs one job, with ranks counted from 0.
 type jobProgram struct {
 	job    *job
 	stages []stage // by call
-	places []place // by rank
-	rounds int32
+	places []place // of each rank's main stream
 }
 
 func newJobProgram(j *job) *jobProgram {
-	p := &jobProgram{job: j, places: make([]place, j.Ranks+1), rounds: int32(j.order.Len())}
-	for _, c := range j.calls {
-		p.stages = append(p.stages, c.newStage())
-	}
-	for r := range p.places {
-		p.places[r].call = notStarted
-	}
+	p := &jobProgram{job: j, places: slices.Repeat([]place{{call: notStarted}}, j.Ranks+1)}
+	p.stages = p.newStages(j.calls)
 	return p
+}
+
+func (p *jobProgram) newStages(calls []call) []stage {
+	stages := make([]stage, len(calls))
+	for i := range calls {
+		stages[i] = calls[i].newStage(p)
+	}
+	return stages
 }
 
 func (p *jobProgram) Next(r program.Rank, done []program.OpID, s *program.Step) bool {
@@ -83,22 +89,35 @@ func (p *jobProgram) Next(r program.Rank, done []program.OpID, s *program.Step) 
 	if isLauncher {
 		return launcherStep(at, s)
 	}
-	for at.round < p.rounds {
+	return p.advance(r, p.job.order, 0, at, done, s)
+}
+
+// mostSkipped is how many calls in a row a rank passes over before it takes an empty step, at which a run can be cancelled.
+const mostSkipped = 64
+
+// advance gives the next step of a stream that makes calls in an order, the first of them in the given round.
+func (p *jobProgram) advance(r program.Rank, order order, firstRound int32, at *place, done []program.OpID, s *program.Step) bool {
+	for range mostSkipped {
+		if at.call == finished {
+			return false
+		}
+		c := &p.job.calls[at.call]
 		if p.stages[at.call].next(r, at, done, s) {
 			at.step++
 			if s.Phase == "" {
-				s.Phase = p.job.calls[at.call].name
+				s.Phase = c.name
 			}
+			c.comm.translate(r, s)
 			return true
 		}
 		done = nil // they were the finished stage's
 		s.Reset()
-		*at = place{round: at.round + 1, call: at.call}
-		if at.round < p.rounds {
-			at.call = int32(p.job.order.At(int(at.round)))
+		*at = place{round: at.round + 1, call: finished}
+		if made := int(at.round - firstRound); made < order.Len() {
+			at.call = int32(order.At(made))
 		}
 	}
-	return false
+	return true
 }
 
 func (p *jobProgram) Watches() bool {
@@ -112,7 +131,10 @@ func (p *jobProgram) Watches() bool {
 
 // Where names what an operation is part of, for the report of a stalled run.
 func (p *jobProgram) Where(r program.Rank, id program.OpID) string {
-	call := max(p.places[r].call, 0)
+	call := p.places[r].call
+	if call < 0 { // it waits for what its last call left open
+		call = int32(p.job.order.At(p.job.order.Len() - 1))
+	}
 	if s, ok := p.stages[call].(locator); ok {
 		return s.Where(r, id)
 	}

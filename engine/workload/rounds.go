@@ -10,89 +10,116 @@ func (w *Workload) Steps() ([]Send, error) {
 	if err != nil || program.Watches(p) {
 		return sends, err
 	}
-	c := unitClock{program: p, sends: sends, ranks: make([]unitRank, w.Ranks), arrivals: map[channel][]int32{}}
-	for i := len(sends) - 1; i >= 0; i-- {
-		c.ranks[sends[i].Src].nextSend = i
+	c := unitClock{sends: sends, unsent: map[sender][]int32{}, arrivals: map[channel][]int32{}, waiting: map[channel]*unitStream{}}
+	for i, send := range sends {
+		from := sender{send.Src, send.Tag}
+		c.unsent[from] = append(c.unsent[from], int32(i))
 	}
 	for r := range program.Rank(w.Ranks) {
-		c.wake(r)
+		c.ready = append(c.ready, &unitStream{program: p, rank: r})
 	}
-	for ; len(c.awake) > 0; c.awake = c.awake[1:] {
-		c.advance(c.awake[0])
+	for ; len(c.ready) > 0; c.ready = c.ready[1:] {
+		c.advance(c.ready[0])
 	}
 	return sends, nil
 }
 
+// sender is a rank and a tag. Streams that run side by side share no tag, so its sends come in one order.
+type sender struct {
+	rank program.Rank
+	tag  program.Tag
+}
+
 type channel struct {
-	src, dst program.Rank
-	tag      program.Tag
+	sender
+	dst program.Rank
 }
 
 // unitClock runs a program on a network where every message takes 1, and nothing else takes any time.
 type unitClock struct {
-	program  program.Program
 	step     program.Step
 	sends    []Send
-	ranks    []unitRank
-	arrivals map[channel][]int32 // of the messages not yet received
-	awake    []program.Rank
+	unsent   map[sender][]int32  // places in the listing
+	arrivals map[channel][]int32 // times of the messages not yet received
+	waiting  map[channel]*unitStream
+	ready    []*unitStream
 }
 
-type unitRank struct {
-	now         int32
-	sends       []int32   // when each open one completes
-	recvs       []channel // open
-	allowed     program.Open
-	nextSend    int // its place in the listing
-	awake, done bool
+type unitStream struct {
+	program program.Program
+	rank    program.Rank
+	parent  *unitStream
+	now     int32
+	sends   []int32   // when each open one completes
+	recvs   []channel // open
+	forks   int       // open. Only a Watcher goes on before they have ended
+	allowed program.Open
 }
 
-func (c *unitClock) wake(r program.Rank) {
-	if rank := &c.ranks[r]; !rank.awake && !rank.done {
-		rank.awake = true
-		c.awake = append(c.awake, r)
-	}
-}
-
-func (c *unitClock) advance(r program.Rank) {
-	rank := &c.ranks[r]
-	for !rank.done && c.wait(rank) {
+// advance runs a stream until it waits for a message that is yet to be sent, or for its forks, or ends.
+func (c *unitClock) advance(s *unitStream) {
+	for s.forks == 0 && c.wait(s) {
 		c.step.Reset()
-		rank.done = !c.program.Next(r, nil, &c.step)
-		rank.allowed = c.step.Open
+		if !s.program.Next(s.rank, nil, &c.step) {
+			c.join(s)
+			return
+		}
+		s.allowed, s.forks = c.step.Open, len(c.step.Forks)
 		for _, op := range c.step.Ops {
-			c.post(r, op)
+			c.post(s, op)
+		}
+		for _, fork := range c.step.Forks {
+			c.ready = append(c.ready, &unitStream{program: fork.Program, rank: s.rank, parent: s, now: s.now})
 		}
 	}
-	rank.awake = false
 }
 
-func (c *unitClock) post(r program.Rank, op program.Op) {
-	switch rank := &c.ranks[r]; {
-	case op.Protocol == program.Launch, op.Peer == r:
-	case op.Kind == program.Recv:
-		rank.recvs = append(rank.recvs, channel{op.Peer, r, op.Tag})
-	default:
-		to, arrival := channel{r, op.Peer, op.Tag}, rank.now+1
-		c.sends[rank.nextSend].Step, rank.nextSend = arrival, rank.nextSend+1
-		c.arrivals[to] = append(c.arrivals[to], arrival)
-		rank.sends = append(rank.sends, arrival)
-		c.wake(op.Peer)
+func (c *unitClock) join(s *unitStream) {
+	if parent := s.parent; parent != nil {
+		parent.now = max(parent.now, s.now)
+		if parent.forks--; parent.forks == 0 {
+			c.ready = append(c.ready, parent)
+		}
 	}
 }
 
-// wait completes a rank's oldest operations until its step's wait is over, or returns false if a message is yet to be sent.
-func (c *unitClock) wait(rank *unitRank) bool {
-	for ; len(rank.sends) > int(rank.allowed.Sends); rank.sends = rank.sends[1:] {
-		rank.now = max(rank.now, rank.sends[0])
+func (c *unitClock) post(s *unitStream, op program.Op) {
+	if op.Protocol == program.Launch {
+		return
 	}
-	for ; len(rank.recvs) > int(rank.allowed.Recvs); rank.recvs = rank.recvs[1:] {
-		from := rank.recvs[0]
+	if op.Kind == program.Recv {
+		if op.Peer != s.rank {
+			s.recvs = append(s.recvs, channel{sender{op.Peer, op.Tag}, s.rank})
+		}
+		return
+	}
+	from, arrival := sender{s.rank, op.Tag}, s.now+1
+	places := c.unsent[from]
+	c.sends[places[0]].Step, c.unsent[from] = arrival, places[1:]
+	if op.Peer == s.rank { // which takes no time
+		return
+	}
+	to := channel{from, op.Peer}
+	s.sends, c.arrivals[to] = append(s.sends, arrival), append(c.arrivals[to], arrival)
+	if receiver := c.waiting[to]; receiver != nil {
+		delete(c.waiting, to)
+		c.ready = append(c.ready, receiver)
+	}
+}
+
+// wait completes a stream's oldest operations until its step's wait is over, or returns false if a message is yet to be sent.
+func (c *unitClock) wait(s *unitStream) bool {
+	for ; len(s.sends) > int(s.allowed.Sends); s.sends = s.sends[1:] {
+		s.now = max(s.now, s.sends[0])
+	}
+	for ; len(s.recvs) > int(s.allowed.Recvs); s.recvs = s.recvs[1:] {
+		from := s.recvs[0]
 		queue := c.arrivals[from]
 		if len(queue) == 0 {
+			c.waiting[from] = s
 			return false
 		}
-		rank.now, c.arrivals[from] = max(rank.now, queue[0]), queue[1:]
+		s.now, c.arrivals[from] = max(s.now, queue[0]), queue[1:]
 		if len(queue) == 1 {
 			delete(c.arrivals, from)
 		}

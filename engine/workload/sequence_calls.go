@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/diag"
@@ -20,25 +21,30 @@ func (b *builder) fillSequence() error {
 	if err != nil {
 		return diag.KeyErrorf("workload.sequence", "%v", err)
 	}
-	for i, item := range order.Calls {
-		c, err := b.sequenceCall(item, program.Tag(i))
+	context := program.Tag(0)
+	for _, item := range order.Calls {
+		c, err := b.sequenceCall(item)
 		if err != nil {
 			d := diag.From(err)
 			return diag.KeyErrorf("workload.sequence", "in %.60q: %s", strings.Join(append([]string{item.Name}, item.Args...), " "), d.Message).
 				Advise("%s", d.Advice)
 		}
 		c.times = item.Times
-		b.job.calls = append(b.job.calls, c)
+		b.job.calls = append(b.job.calls, c.withContext(context))
+		context += program.Tag(c.tags)
 	}
 	b.job.order, b.job.Collective = order, "sequence"
 	return b.checkAlgorithmFits()
 }
 
 // sequenceCall reads "compute TIME", or a name followed by a size, an algorithm and key=value, each optional.
-func (b *builder) sequenceCall(item sequence.Call, tag program.Tag) (call, error) {
+func (b *builder) sequenceCall(item sequence.Call) (call, error) {
+	if item.Strands != nil {
+		return strandsCall(item.Name, item.Strands, b.ranks), nil
+	}
 	if strings.EqualFold(item.Name, "compute") {
-		t, err := units.ParseTime(strings.Join(item.Args, " "))
-		return computeCall(t, b.ranks), err
+		t, err := computeTime(strings.Join(item.Args, " "))
+		return computeCall(t, item.InStrand && b.job.overlaps, b.ranks), err
 	}
 	var algorithm string
 	var knobs [][2]string
@@ -65,7 +71,15 @@ func (b *builder) sequenceCall(item sequence.Call, tag program.Tag) (call, error
 		}
 		b.own = append(b.own, knob[0])
 	}
-	return b.newCall(settings, tag)
+	return b.newCall(settings)
+}
+
+// computeTime reads a time. A bare number is in seconds, as everywhere, but whoever writes a whole one has most likely left out the unit.
+func computeTime(text string) (units.Time, error) {
+	if number, err := strconv.ParseFloat(text, 64); err == nil && number >= 1 {
+		return 0, diag.Newf("%s has no unit", text).Advise("write %[1]sus for microseconds, or %[1]ss for seconds", text)
+	}
+	return units.ParseTime(text)
 }
 
 // isAlgorithm is for names such as 2dmesh, which start as a size does.

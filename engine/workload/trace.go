@@ -1,191 +1,111 @@
 package workload
 
 import (
-	"fmt"
-
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/formats/titrace"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/graph"
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
-// traceScript is a trace with a schedule for each of its collective calls.
-type traceScript struct {
-	*titrace.Trace
-	calls    []call
-	callOf   []int32 // by entry of Trace.Calls
+// traceGraphs turns the actions of a trace into graphs.
+type traceGraphs struct {
+	starts   []graph.Op // by entry of Trace.Calls: the operation that makes it
 	flopRate float64
+	estimate Estimate // of all but the collectives
+	builder  graph.Builder
 }
 
-// seconds returns how long a Compute or a Sleep lasts.
-func (t *traceScript) seconds(a *titrace.Action) float64 {
-	if a.Kind == titrace.Compute {
-		return a.Amount / t.flopRate
+func (b *builder) fillTrace(trace *titrace.Trace) error {
+	calls, starts, err := b.traceCalls(trace.Calls)
+	if err != nil {
+		return err
 	}
-	return a.Amount
+	t := traceGraphs{starts: starts, flopRate: float64(b.cfg.Node.Proc.Frequency) * b.cfg.Node.Proc.Parallelism}
+	graphs, files := make([]*graph.Graph, len(trace.Ranks)), make([]string, len(trace.Ranks))
+	for r := range trace.Ranks {
+		if graphs[r], err = t.graph(&trace.Ranks[r]); err != nil {
+			return err
+		}
+		files[r] = trace.Ranks[r].File
+	}
+	whole := replayCall("trace", graph.Source{
+		Ranks: len(graphs),
+		Graph: func(r program.Rank) *graph.Graph { return graphs[r] },
+		File:  func(r program.Rank) string { return files[r] },
+	}, calls)
+	for _, start := range starts {
+		whole.estimate.add(calls[start.Amount].estimate, 1)
+	}
+	whole.estimate.add(t.estimate, 1)
+	for _, c := range calls {
+		whole.plans = append(whole.plans, c.plans...)
+	}
+	b.job.calls = []call{whole}
+	b.noteAlgorithms(whole.plans)
+	if len(calls) > 0 {
+		b.notef("A trace does not record communicators, so each collective is replayed on all %d ranks. "+
+			"If the program split them evenly, its calls in the parts are taken here for one call of the whole.", b.ranks)
+	}
+	b.warnings = append(b.warnings, trace.Warnings...)
+	b.read["size"], b.read["root"], b.read["element_size"] = false, false, false // the trace gives them
+	return b.checkAlgorithmFits()
 }
 
-// survey counts what the trace does outside collectives, and checks that each computation fits the clock.
-func (t *traceScript) survey(e *Estimate) error {
-	for _, rank := range t.Ranks {
-		for i := range rank.Actions {
-			switch a := &rank.Actions[i]; a.Kind {
-			case titrace.Isend:
-				e.add(Estimate{Messages: 1, Bytes: units.Bytes(a.Amount)}, 1)
-			case titrace.Wait, titrace.WaitAll:
-				e.Steps++
-			case titrace.Compute, titrace.Sleep:
-				e.Steps++
-				if t.seconds(a) > units.MaxTime.Seconds() {
-					return diag.Errorf(diag.Position{File: rank.File, Line: int(a.Line), Column: 1},
-						"this lasts %.4g s, above the limit of %v on simulated time", t.seconds(a), units.MaxTime)
-				}
-			}
+// graph chains a rank's actions, so that each has the index of its operation.
+func (t *traceGraphs) graph(rank *titrace.Rank) (*graph.Graph, error) {
+	chain, waits := t.builder.Chain(), rank.Waits
+	for i := range rank.Actions {
+		for ; len(waits) > 0 && int(waits[0].Before) == i; waits = waits[1:] {
+			chain.Await(waits[0].For)
+		}
+		a := &rank.Actions[i]
+		op, err := t.operation(rank, a)
+		if err != nil {
+			return nil, err
+		}
+		if index := chain.Add(op); a.Mode == titrace.Blocking {
+			chain.Await(index)
 		}
 	}
-	return nil
-}
-
-// The IDs of the operations of collectives. Those of the trace's own sends and receives are their actions' indices.
-const (
-	collectiveSend program.OpID = -1
-	collectiveRecv program.OpID = -2 // less the receive's own ID, by which a step may spare it
-)
-
-// traceStage replays a trace. A wait or a collective must not wait for requests that
-// the rank has left open on purpose, so it counts completions itself and waits with Any.
-type traceStage struct {
-	script *traceScript
-	stages []stage // by call
-	ranks  []traceRank
-	inner  program.Step
-}
-
-type traceRank struct {
-	action   int32
-	complete []bool // by action
-	ownOpen  int32  // how many of the trace's own operations are incomplete
-
-	// For the current step of a collective.
-	place       place
-	open, allow program.Open
-	spare       program.OpID // the receive that the step does not wait for, or 0
-	work        program.Work
-	phase       string
-}
-
-func (t *traceScript) newStage() stage {
-	p := &traceStage{script: t, ranks: make([]traceRank, len(t.Ranks))}
-	for _, c := range t.calls {
-		p.stages = append(p.stages, c.newStage())
-	}
-	for r, rank := range t.Ranks {
-		p.ranks[r].complete = make([]bool, len(rank.Actions))
-	}
-	return p
-}
-
-func (p *traceStage) next(r program.Rank, _ *place, done []program.OpID, s *program.Step) bool {
-	rank, actions := &p.ranks[r], p.script.Ranks[r].Actions
-	rank.hear(done)
-	for ; int(rank.action) < len(actions); rank.action++ {
-		switch a := &actions[rank.action]; a.Kind {
-		case titrace.Isend:
-			rank.post(program.Send, a, s)
-		case titrace.Irecv:
-			rank.post(program.Recv, a, s)
-		case titrace.Wait:
-			s.Any = !rank.complete[a.Index]
-		case titrace.WaitAll:
-			s.Any = rank.ownOpen > 0
-		case titrace.Compute, titrace.Sleep:
-			s.Open, s.Work.Compute, s.Phase = program.NoWait(), units.Seconds(p.script.seconds(a)), "compute"
-			rank.action++
-			return true
-		case titrace.Collective:
-			if p.collective(r, p.script.callOf[a.Index], s) {
-				return true
-			}
-		}
-		if s.Any {
-			return true
+	// One-sided accesses wait for nothing that their target does.
+	for _, access := range rank.Accesses {
+		chain = t.builder.Chain()
+		for i := range access {
+			op, _ := t.operation(rank, &access[i]) // only a computation can fail
+			chain.Await(chain.Add(op))
 		}
 	}
-	return len(s.Ops) > 0
+	t.estimate.Steps += int64(len(rank.Waits))
+	return t.builder.Build(), nil
 }
 
-func (rank *traceRank) hear(done []program.OpID) {
-	for _, id := range done {
-		switch {
-		case id == collectiveSend:
-			rank.open.Sends--
-		case id <= collectiveRecv:
-			rank.open.Recvs--
-			if id == rank.spare {
-				rank.allow.Recvs = 0
-			}
-		default:
-			rank.complete[id] = true
-			rank.ownOpen--
+func (t *traceGraphs) operation(rank *titrace.Rank, a *titrace.Action) (graph.Op, error) {
+	op := graph.Op{Amount: int64(a.Amount), Peer: a.Peer, Tag: a.Tag}
+	switch a.Kind {
+	case titrace.Send:
+		op.Kind = graph.Send
+		t.estimate.add(Estimate{Messages: 1, Bytes: units.Bytes(a.Amount)}, 1)
+	case titrace.Recv:
+		op.Kind = graph.Recv
+	case titrace.WaitAny:
+		op.Kind = graph.WaitAny
+	case titrace.Collective:
+		op = t.starts[a.Call]
+	case titrace.Compute, titrace.Sleep:
+		seconds := a.Amount
+		if a.Kind == titrace.Compute {
+			seconds /= t.flopRate
 		}
+		if seconds > units.MaxTime.Seconds() {
+			return op, diag.Errorf(diag.Position{File: rank.File, Line: int(a.Line), Column: 1},
+				"this lasts %.4g s, above the limit of %v on simulated time", seconds, units.MaxTime)
+		}
+		op.Kind, op.Amount = graph.Compute, int64(units.Seconds(seconds))
 	}
-}
-
-func (rank *traceRank) post(kind program.Kind, a *titrace.Action, s *program.Step) {
-	rank.ownOpen++
-	s.Ops = append(s.Ops, program.Op{Kind: kind, Bytes: units.Bytes(a.Amount), Peer: a.Peer, Tag: a.Tag, ID: program.OpID(rank.action)})
-}
-
-// collective carries a call forward until it must wait or work, and returns false once it is over.
-func (p *traceStage) collective(r program.Rank, call int32, s *program.Step) bool {
-	rank := &p.ranks[r]
-	for {
-		switch {
-		case rank.open.Sends > rank.allow.Sends || rank.open.Recvs > rank.allow.Recvs:
-			s.Any, s.Phase = true, rank.phase
-			return true
-		case rank.work != program.Work{}:
-			s.Open, s.Work, s.Phase = program.NoWait(), rank.work, rank.phase
-			rank.work = program.Work{}
-			return true
-		}
-		p.inner.Reset()
-		if !p.stages[call].next(r, &rank.place, nil, &p.inner) {
-			rank.place = place{}
-			return false
-		}
-		rank.place.step++
-		rank.allow, rank.work, rank.phase = p.inner.Open, p.inner.Work, p.script.calls[call].name
-		rank.spare = 0
-		if p.inner.Spare != 0 {
-			rank.spare = collectiveRecv - p.inner.Spare
-		}
-		for _, op := range p.inner.Ops {
-			if op.Kind == program.Send {
-				op.ID, rank.open.Sends = collectiveSend, rank.open.Sends+1
-			} else {
-				op.ID, rank.open.Recvs = collectiveRecv-op.ID, rank.open.Recvs+1
-			}
-			s.Ops = append(s.Ops, op)
-		}
+	if a.Mode == titrace.Blocking && a.Kind != titrace.Collective {
+		t.estimate.Steps++
 	}
-}
-
-func (p *traceStage) awaits(r program.Rank, op program.Op) bool {
-	rank := &p.ranks[r]
-	switch a := p.script.Ranks[r].Actions[rank.action]; a.Kind {
-	case titrace.Wait:
-		return int32(op.ID) == a.Index
-	case titrace.WaitAll:
-		return true
-	}
-	return op.ID == collectiveSend && rank.open.Sends > rank.allow.Sends || op.ID <= collectiveRecv && rank.open.Recvs > rank.allow.Recvs
-}
-
-func (p *traceStage) Where(r program.Rank, id program.OpID) string {
-	rank := p.script.Ranks[r]
-	if id < 0 {
-		id = program.OpID(p.ranks[r].action)
-	}
-	return fmt.Sprintf("%s:%d", rank.File, rank.Actions[min(int(id), len(rank.Actions)-1)].Line)
+	op.Line, op.Counted = a.Line, a.Mode == titrace.Request
+	return op, nil
 }

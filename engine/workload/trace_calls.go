@@ -10,52 +10,51 @@ import (
 	"github.com/toruscope/toruscope/engine/formats/titrace"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/engine/workload/collective"
+	"github.com/toruscope/toruscope/engine/workload/graph"
 	"github.com/toruscope/toruscope/engine/workload/program"
 	"github.com/toruscope/toruscope/engine/workload/traffic"
 )
 
-// collectiveTag keeps the messages of a trace's collectives from matching its own receives.
-const collectiveTag program.Tag = -2
+// The contexts of a trace's collectives lie below the tags that the trace itself uses, where no wildcard takes their messages.
+// Blocking calls share the first. The others take turns at so many, which is more than a program has under way at once.
+const contextsInTurn = 1 << 12
 
-func (b *builder) fillTrace(trace *titrace.Trace) error {
+// traceCalls makes the distinct calls of a trace and, for each call that it lists, the operation that starts it.
+func (b *builder) traceCalls(listed []titrace.Call) (calls []call, starts []graph.Op, err error) {
 	if err := b.readAlgorithmFor(); err != nil {
-		return err
+		return nil, nil, err
 	}
-	script := &traceScript{Trace: trace, flopRate: float64(b.cfg.Node.Proc.Frequency) * b.cfg.Node.Proc.Parallelism}
-	replay := call{name: "trace", times: 1, watches: true, unproven: true, newStage: script.newStage}
 	// Programs make the same few calls again and again, and those share a plan.
 	type signature struct {
 		name          string
 		size, element units.Bytes
 		root          program.Rank
 	}
-	known := map[signature]int{}
-	for _, c := range trace.Calls {
+	known, tags := map[signature]int{}, 0
+	for _, c := range listed {
 		c = evenBlocks(c)
-		key := signature{c.Name, c.Size, c.ElementSize, c.Root}
+		key, uneven := signature{c.Name, c.Size, c.ElementSize, c.Root}, c.Blocks != nil || c.Matrix != nil
 		index, seen := known[key]
-		if !seen || c.Blocks != nil || c.Matrix != nil {
+		if !seen || uneven {
 			made, err := b.traceCall(c)
 			if err != nil {
-				return err
+				return nil, nil, err
 			}
-			index = len(script.calls)
-			script.calls = append(script.calls, made)
-			replay.plans = append(replay.plans, made.plans...)
-			if c.Blocks == nil { // or a later call of no bytes would share it
+			index, calls, tags = len(calls), append(calls, made), max(tags, made.tags)
+			if !uneven {
 				known[key] = index
 			}
 		}
-		script.callOf = append(script.callOf, int32(index))
-		replay.estimate.add(script.calls[index].estimate, 1)
+		starts = append(starts, graph.Op{Kind: graph.Call, Amount: int64(index)})
 	}
-	if err := script.survey(&replay.estimate); err != nil {
-		return err
+	for i, c := range listed {
+		context := 1
+		if c.NonBlocking {
+			context = 2 + i%contextsInTurn
+		}
+		starts[i].Tag = titrace.LowestTag - program.Tag(context*tags)
 	}
-	b.job.calls = []call{replay}
-	b.noteAlgorithms(replay.plans)
-	b.read["size"], b.read["root"], b.read["element_size"] = false, false, false // the trace gives them
-	return b.checkAlgorithmFits()
+	return calls, starts, nil
 }
 
 // evenBlocks turns a reduce-scatter of equal blocks into the catalogue's.
@@ -68,12 +67,12 @@ func evenBlocks(c titrace.Call) titrace.Call {
 
 func (b *builder) traceCall(c titrace.Call) (call, error) {
 	if p := directSchedule(c, b.ranks); p != nil {
-		return patternCall(c.Name, p, b.ranks, collectiveTag), nil
+		return patternCall(c.Name, p, b.ranks), nil
 	}
 	settings := b.settingsFor(c.Name, "")
 	settings.Algorithm = cmp.Or(settings.Algorithm, "simgrid:default")
 	settings.Size, settings.ElementSize, settings.Root = c.Size, c.ElementSize, int(c.Root)
-	return b.newCall(settings, collectiveTag)
+	return b.callOn(b.layout, settings)
 }
 
 // noteAlgorithms says first what each collective of a trace runs as. It keeps only

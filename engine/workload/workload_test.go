@@ -67,6 +67,9 @@ func TestErrorsPointAtTheirLine(t *testing.T) {
 		"workload.collective = allredcue":                                     "x.ini:1:23: \"allredcue\" is neither a collective nor a pattern; did you mean allreduce?",
 		"node.app1.size = 2 | node.app2.workload.algorithm = nothing":         "x.ini:2:32: ",
 		"workload.sequence = compute 1us, bcast 1MiB radix=x":                 "x.ini:1:21: in \"bcast 1MiB radix=x\": ",
+		"workload.sequence = compute 50":                                      "x.ini:1:21: in \"compute 50\": 50 has no unit; write 50us",
+		"workload.grid = [8,8] | workload.over = 2":                           "x.ini:2:17: the grid [8,8] has no dimension 2",
+		"workload.grid = [8,8] | workload.sequence = bcast over=1 root=8":     "x.ini:2:21: in \"bcast over=1 root=8\": in a group of 8 ranks, there is no rank 8",
 		"workload.sequence = compute 1us barrier":                             "x.ini:1:21: in \"compute 1us barrier\": ",
 		"workload.sequence = barrier | workload.algorithm = ring":             "x.ini:2:22: no collective of the sequence has",
 		"workload.sequence = barrier | workload.algorithm_for = barrier ring": "x.ini:2:26: ",
@@ -91,6 +94,7 @@ func TestNothingIsReplacedOrIgnoredSilently(t *testing.T) {
 	}
 	for text, key := range map[string]string{
 		"workload.collective = shift | workload.radix = 4":     "workload.radix",
+		"workload.file = f | workload.over = 0":                "workload.over",
 		"workload.distance = 2":                                "workload.distance",
 		"workload.file = f | workload.repeat = 2":              "workload.repeat",
 		"workload.sequence = barrier | workload.segment = 1KB": "workload.segment",

@@ -3,13 +3,10 @@ package goal
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/units"
-	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 const sample = `num_ranks 2
@@ -39,7 +36,7 @@ func mustParse(t testing.TB, text string) *Schedule {
 func written(t testing.TB, s *Schedule) string {
 	t.Helper()
 	var b strings.Builder
-	if err := Write(&b, s); err != nil {
+	if err := s.Write(&b); err != nil {
 		t.Fatal(err)
 	}
 	return b.String()
@@ -88,46 +85,20 @@ func TestErrorsHaveTheirPlace(t *testing.T) {
 	}
 }
 
-func TestReplayFollowsTheGraph(t *testing.T) {
-	p := NewReplay(mustParse(t, `num_ranks 1
+func TestWideTagsAndCPUsSurviveWriting(t *testing.T) {
+	const text = `num_ranks 1
+
 rank 0 {
-a: recv 1b from 0
-b: send 2b to 0
-c: recv 3b from 0
-d: calc 5
-e: send 4b to 0
-f: calc 0
-g: send 5b to 0
-h: send 6b to 0
-b irequires a
-d requires c
-e irequires d
-f requires d
-g requires f
-h requires a
-}`))
-	for i, want := range []struct {
-		done    []program.OpID
-		sizes   []units.Bytes
-		compute units.Time
-	}{
-		{nil, []units.Bytes{1, 2, 3}, 0},
-		{[]program.OpID{1}, nil, 0},
-		{[]program.OpID{2}, []units.Bytes{4}, 5 * units.Nanosecond},
-		{[]program.OpID{0}, []units.Bytes{5, 6}, 0},
-	} {
-		var s program.Step
-		var sizes []units.Bytes
-		more := p.Next(0, want.done, &s)
-		for _, op := range s.Ops {
-			sizes = append(sizes, op.Bytes)
-		}
-		if !more || !slices.Equal(sizes, want.sizes) || s.Work.Compute != want.compute {
-			t.Fatalf("step %d is %+v, want %+v", i, s, want)
-		}
-	}
-	if p.Next(0, nil, new(program.Step)) {
-		t.Error("a step follows the last operation")
+l1: send 1b to 0 tag 5000003000 cpu 2
+l2: send 1b to 0 tag 705035704
+l3: recv 1b from 0 tag 18446744073709551615
+l4: recv 1b from 0 tag 4294967290
+l5: calc 7 cpu 255
+}
+`
+	s := mustParse(t, text)
+	if ops := s.Graphs[0].Ops; written(t, s) != text || ops[0].Tag == ops[1].Tag { // whose low 32 bits are equal
+		t.Errorf("read as %+v, and written as\n%s", ops, written(t, s))
 	}
 }
 
@@ -139,7 +110,7 @@ func FuzzParse(f *testing.F) {
 		if d := new(diag.Diagnostic); err != nil && !errors.As(err, &d) {
 			t.Fatalf("not a diagnostic: %v", err)
 		}
-		if err == nil && len(s.Blocks) < 100 && written(t, mustParse(t, written(t, s))) != written(t, s) {
+		if err == nil && len(s.Graphs) < 100 && written(t, mustParse(t, written(t, s))) != written(t, s) {
 			t.Error("writing and reading changed the schedule")
 		}
 	})

@@ -3,14 +3,11 @@ package goal
 // labels finds the operations of one block by name. Generators number their labels
 // l1, l2, ..., and those are found by position, which is several times faster than hashing.
 type labels struct {
-	first  int32    // the index of the block's first operation
 	names  []string // by position in the block
 	others map[string]int32
 }
 
-func (l *labels) reset(first int32) {
-	l.first, l.names, l.others = first, l.names[:0], nil
-}
+func (l *labels) reset() { l.names, l.others = l.names[:0], nil }
 
 // add names the block's next operation. An empty label leaves it unnamed.
 func (l *labels) add(label string) {
@@ -21,7 +18,7 @@ func (l *labels) add(label string) {
 	if l.others == nil {
 		l.others = map[string]int32{}
 	}
-	l.others[label] = l.first + int32(len(l.names)) - 1
+	l.others[label] = int32(len(l.names)) - 1
 }
 
 func (l *labels) find(label string) (op int32, found bool) {
@@ -39,5 +36,5 @@ func (l *labels) numbered(label string) (op int32, found bool) {
 	if n < 1 || n > int64(len(l.names)) || l.names[n-1] != label {
 		return 0, false
 	}
-	return l.first + int32(n) - 1, true
+	return int32(n) - 1, true
 }

@@ -1,10 +1,12 @@
 package goal
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/graph"
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
@@ -32,12 +34,11 @@ func Ranks(text string) int {
 type parser struct {
 	scanner
 	schedule *Schedule
-	deps     []Dependency
-	hasBlock []bool // by rank
+	builder  graph.Builder
 	labels   labels // of the current block
 	// later holds the block's dependencies that name a label before it is defined.
 	later       []scanner
-	warnedUnits bool
+	warnedOfNIC bool
 	err         *diag.Diagnostic // the first; it stops every loop
 }
 
@@ -46,7 +47,7 @@ func Parse(file, text string) (*Schedule, error) {
 	p := &parser{scanner: scanner{file: file, text: text, line: 1}, schedule: &Schedule{File: file}}
 	p.advance()
 	ranks := p.header()
-	p.schedule.Blocks, p.hasBlock = make([]Block, ranks), make([]bool, ranks)
+	p.schedule.Graphs = make([]*graph.Graph, ranks)
 	for p.err == nil && p.token != "" {
 		p.block()
 	}
@@ -87,7 +88,7 @@ func (p *parser) number(digits, what string, limit int64) int64 {
 }
 
 func (p *parser) rank() program.Rank {
-	ranks := len(p.schedule.Blocks)
+	ranks := len(p.schedule.Graphs)
 	if n, ok := decimal(strings.TrimPrefix(p.token, "-")); ok && (n >= int64(ranks) || p.token[0] == '-') {
 		p.fail(p.errorf("there is no rank %.40s", p.token).Advise("with num_ranks %d, ranks run from 0 to %d", ranks, ranks-1))
 		return 0
@@ -107,17 +108,14 @@ func (p *parser) block() {
 	p.expect("rank")
 	at := p.scanner
 	r := p.rank()
-	if p.hasBlock[r] {
+	if p.schedule.Graphs[r] != nil {
 		p.fail(at.errorf("rank %d has a second block", r).Advise("join the two"))
 	}
-	p.hasBlock[r] = true
 	p.expect("{")
-	first := int32(len(p.schedule.Ops))
-	p.labels.reset(first)
+	p.labels.reset()
 	for p.err == nil && !p.accept("}") {
 		p.statement()
 	}
-	p.schedule.Blocks[r] = Block{first, int32(len(p.schedule.Ops))}
 
 	after := p.scanner
 	for _, p.scanner = range p.later {
@@ -127,6 +125,13 @@ func (p *parser) block() {
 		}
 	}
 	p.scanner, p.later = after, p.later[:0]
+
+	g := p.builder.Build()
+	p.schedule.Graphs[r] = g
+	if op, found := g.OnCycle(); found {
+		p.fail(diag.Errorf(p.position(g.Ops[op]), "this operation depends on itself, through a cycle of dependencies").
+			Advise("remove one of them"))
+	}
 }
 
 func (p *parser) warn(d *diag.Diagnostic) {
@@ -135,26 +140,28 @@ func (p *parser) warn(d *diag.Diagnostic) {
 
 // finish checks what only the whole file can show.
 func (p *parser) finish() {
-	s := p.schedule
-	for _, op := range s.Ops {
-		if op.Kind != Calc && op.Peer != program.AnySource && !p.hasBlock[op.Peer] {
-			p.fail(diag.Errorf(s.position(op), "rank %d has no block", op.Peer).Advise("check that the file was copied whole"))
-			return
+	graphs := p.schedule.Graphs
+	missing := slices.Index(graphs, nil)
+	if missing < 0 {
+		return
+	}
+	empty := p.builder.Build()
+	for r, g := range graphs {
+		if g == nil {
+			graphs[r] = empty
 		}
 	}
-	for r, has := range p.hasBlock {
-		if !has {
-			p.warn(p.errorf("rank %d has no block, so it does nothing", r))
-			break
+	for _, g := range graphs {
+		for _, op := range g.Ops {
+			if op.Kind != graph.Compute && op.Peer != program.AnySource && graphs[op.Peer] == empty {
+				p.fail(diag.Errorf(p.position(op), "rank %d has no block", op.Peer).Advise("check that the file was copied whole"))
+				return
+			}
 		}
 	}
-	s.link(p.deps)
-	if op, found := s.onCycle(); found {
-		p.fail(diag.Errorf(s.position(s.Ops[op]), "this operation depends on itself, through a cycle of dependencies").
-			Advise("remove one of them"))
-	}
+	p.warn(p.errorf("rank %d has no block, so it does nothing", missing))
 }
 
-func (s *Schedule) position(op Op) diag.Position {
-	return diag.Position{File: s.File, Line: int(op.Line), Column: 1}
+func (p *parser) position(op graph.Op) diag.Position {
+	return diag.Position{File: p.file, Line: int(op.Line), Column: 1}
 }

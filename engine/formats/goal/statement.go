@@ -2,8 +2,11 @@ package goal
 
 import (
 	"math"
+	"strconv"
 	"strings"
 
+	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/graph"
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
@@ -47,32 +50,32 @@ func (p *parser) dependency() (missing scanner, ok bool) {
 	}
 	on, ok := p.labels.find(right.token)
 	if ok {
-		p.deps = append(p.deps, Dependency{Op: op, On: on, OnStart: onStart})
+		p.builder.Depend(graph.Dependency{Op: op, On: on, OnStart: onStart})
 	}
 	return right, ok
 }
 
 func (p *parser) operation(label string) {
-	op := Op{Line: int32(p.line)}
+	op := graph.Op{Line: int32(p.line)}
 	switch {
 	case p.accept("send"):
-		op.Kind, op.Amount = Send, p.size()
+		op.Kind, op.Amount = graph.Send, p.size()
 		p.expect("to")
 		op.Peer = p.rank()
 	case p.accept("recv"):
-		op.Kind, op.Amount, op.Peer = Recv, p.size(), program.AnySource
+		op.Kind, op.Amount, op.Peer = graph.Recv, p.size(), program.AnySource
 		p.expect("from")
 		if !p.accept("-1") {
 			op.Peer = p.rank()
 		}
 	case p.accept("calc"):
-		op.Kind, op.Amount = Calc, p.number(p.token, "a whole number of nanoseconds", maxCalc)
+		op.Kind, op.Amount = graph.Compute, p.number(p.token, "a whole number of nanoseconds", maxCalc)*int64(units.Nanosecond)
 	default:
 		p.fail(p.expected(`send, recv, calc, a dependency or "}"`))
 	}
 	p.options(&op)
 	p.labels.add(label)
-	p.schedule.Ops = append(p.schedule.Ops, op)
+	p.builder.Add(op)
 }
 
 func (p *parser) size() int64 {
@@ -86,22 +89,33 @@ func (p *parser) size() int64 {
 }
 
 // options reads what follows an operation on its line.
-func (p *parser) options(op *Op) {
+func (p *parser) options(op *graph.Op) {
 	for p.err == nil && p.line == int(op.Line) {
 		at := p.scanner
 		switch {
-		case op.Kind != Calc && p.accept("tag"):
-			op.Tag = program.AnyTag
-			if !p.accept("-1") {
-				op.Tag = program.Tag(p.number(p.token, "a tag", math.MaxUint32))
-			}
-		case p.accept("cpu"), p.accept("nic"):
-			if p.number(p.token, "a cpu or nic number", math.MaxUint8) != 0 && !p.warnedUnits {
-				p.warnedUnits = true
-				p.warn(at.errorf("cpu and nic numbers are ignored: a rank has one processor, and its node's NIC"))
+		case op.Kind != graph.Compute && p.accept("tag"):
+			op.Tag = p.tag()
+		case p.accept("cpu"):
+			op.CPU = uint8(p.number(p.token, "a cpu number", math.MaxUint8))
+		case p.accept("nic"):
+			if p.number(p.token, "a nic number", math.MaxUint8) != 0 && !p.warnedOfNIC {
+				p.warnedOfNIC = true
+				p.warn(at.errorf("nic numbers are ignored: the machine decides how a message leaves its node"))
 			}
 		default:
 			return
 		}
 	}
+}
+
+func (p *parser) tag() program.Tag {
+	if p.accept("-1") {
+		return program.AnyTag
+	}
+	written, err := strconv.ParseUint(p.token, 10, 64)
+	if err != nil {
+		p.fail(p.expected("a tag, which is -1 or a whole number of up to 64 bits"))
+	}
+	p.advance()
+	return p.schedule.tags.read(written)
 }

@@ -6,69 +6,60 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 
 	"github.com/toruscope/toruscope/engine/support/stable"
+	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/graph"
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // Write prints s in the strict grammar that LogGOPSim's txt2bin reads.
-func Write(w io.Writer, s *Schedule) error {
-	return writeRanks(w, len(s.Blocks), func(out io.Writer, r program.Rank) { s.writeBlock(out, s.Blocks[r]) })
-}
+func (s *Schedule) Write(w io.Writer) error { return write(w, s.Source(), &s.tags) }
 
-// Stream is Write for a schedule that is never held whole. It calls build for each rank in turn, to add that rank's operations.
-func Stream(w io.Writer, ranks int, build func(program.Rank, *Builder)) error {
-	var b Builder
-	return writeRanks(w, ranks, func(out io.Writer, r program.Rank) {
-		b.reset()
-		build(r, &b)
-		b.schedule.link(b.deps)
-		b.schedule.writeBlock(out, Block{0, int32(len(b.schedule.Ops))})
-	})
-}
+// Write prints graphs of sends, receives and computations of whole nanoseconds. It holds one at a time.
+func Write(w io.Writer, source graph.Source) error { return write(w, source, new(wideTags)) }
 
-func writeRanks(w io.Writer, ranks int, block func(io.Writer, program.Rank)) error {
+func write(w io.Writer, source graph.Source, tags *wideTags) error {
 	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, "num_ranks %d\n", ranks)
-	for r := range program.Rank(ranks) {
+	fmt.Fprintf(out, "num_ranks %d\n", source.Ranks)
+	for r := range program.Rank(source.Ranks) {
 		if _, err := fmt.Fprintf(out, "\nrank %d {\n", r); err != nil {
 			return err
 		}
-		block(out, r)
+		writeBlock(out, source.Graph(r), tags)
 		fmt.Fprintln(out, "}")
 	}
 	return out.Flush()
 }
 
 // writeBlock puts each dependency after the later of its two operations, since a label must be defined before its use.
-func (s *Schedule) writeBlock(out io.Writer, b Block) {
-	later := func(d Dependency) int32 { return max(d.Op, d.On) }
-	deps := slices.Clone(s.edges[s.firstEdge[b.First]:s.firstEdge[b.End]])
-	stable.SortFunc(deps, func(x, y Dependency) int { return cmp.Compare(later(x), later(y)) })
-	label := func(op int32) int32 { return op - b.First + 1 }
-	for i := b.First; i < b.End; i++ {
-		switch op := s.Ops[i]; op.Kind {
-		case Send:
-			fmt.Fprintf(out, "l%d: send %db to %d tag %d\n", label(i), op.Amount, op.Peer, op.writtenTag())
-		case Recv:
-			fmt.Fprintf(out, "l%d: recv %db from %d tag %d\n", label(i), op.Amount, op.Peer, op.writtenTag())
-		case Calc:
-			fmt.Fprintf(out, "l%d: calc %d\n", label(i), op.Amount)
+func writeBlock(out io.Writer, g *graph.Graph, tags *wideTags) {
+	later := func(d graph.Dependency) int32 { return max(d.Op, d.On) }
+	deps := slices.Clone(g.Dependencies())
+	stable.SortFunc(deps, func(x, y graph.Dependency) int { return cmp.Compare(later(x), later(y)) })
+	for i, op := range g.Ops {
+		tag, cpu := "-1", ""
+		if op.Tag != program.AnyTag {
+			tag = strconv.FormatUint(tags.write(op.Tag), 10)
 		}
-		for ; len(deps) > 0 && later(deps[0]) == i; deps = deps[1:] {
+		if op.CPU != 0 {
+			cpu = fmt.Sprint(" cpu ", op.CPU)
+		}
+		switch op.Kind {
+		case graph.Send:
+			fmt.Fprintf(out, "l%d: send %db to %d tag %s%s\n", i+1, op.Amount, op.Peer, tag, cpu)
+		case graph.Recv:
+			fmt.Fprintf(out, "l%d: recv %db from %d tag %s%s\n", i+1, op.Amount, op.Peer, tag, cpu)
+		default:
+			fmt.Fprintf(out, "l%d: calc %d%s\n", i+1, op.Amount/int64(units.Nanosecond), cpu)
+		}
+		for ; len(deps) > 0 && int(later(deps[0])) == i; deps = deps[1:] {
 			verb := "requires"
 			if deps[0].OnStart {
 				verb = "irequires"
 			}
-			fmt.Fprintf(out, "l%d %s l%d\n", label(deps[0].Op), verb, label(deps[0].On))
+			fmt.Fprintf(out, "l%d %s l%d\n", deps[0].Op+1, verb, deps[0].On+1)
 		}
 	}
-}
-
-// writtenTag is the tag as a file has it: unsigned, but for the wildcard.
-func (op Op) writtenTag() int64 {
-	if op.Tag == program.AnyTag {
-		return -1
-	}
-	return int64(uint32(op.Tag))
 }

@@ -150,6 +150,12 @@ func (l *line) rank(ranks int) program.Rank {
 	return max(r, 0)
 }
 
+// tag reads the tag of a message. Any negative one is the wildcard.
+func (l *line) tag() program.Tag { return max(program.Tag(l.integer("a tag")), program.AnyTag) }
+
+// rest returns the fields that are left, and does not take them.
+func (l *line) rest() []string { return strings.Fields(l.text[l.end:]) }
+
 // root reads an optional rank.
 func (l *line) root(ranks int) program.Rank {
 	if !l.more() {

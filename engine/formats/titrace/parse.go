@@ -2,7 +2,6 @@ package titrace
 
 import (
 	"strconv"
-	"strings"
 	"unicode"
 
 	"github.com/toruscope/toruscope/engine/diag"
@@ -10,21 +9,20 @@ import (
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
-// procNull is SimGrid's MPI_PROC_NULL. Any other negative source or tag is a wildcard.
-const procNull program.Rank = -666
-
-// request is how a wait names the call that it waits for.
-type request struct {
-	rank, src, dst program.Rank
-	tag            program.Tag
-}
-
 type parser struct {
 	trace       *Trace
-	calls       []int32             // by rank: how many collectives it has made
-	pending     map[request][]int32 // non-blocking calls that nothing has waited for yet, oldest first
-	lastWaitAll []int32             // by rank: the index of that action
+	ranks       []rankLog
 	defaultType units.Bytes
+	leftOut     map[string]bool // the reasons that have had their warning
+}
+
+// rankLog is what the parser keeps of a rank until all its lines are read.
+type rankLog struct {
+	calls      int32                // how many collectives it has made
+	events     []event              // of its requests
+	accesses   []int32              // the actions of its one-sided accesses that nothing has waited for
+	persistent map[program.Tag]bool // the tags of its persistent receives
+	sendRecvs  bool                 // it is at either end of a sendRecv
 }
 
 // Parse reads a trace. The text is either the lines of all ranks, or an index that names one file
@@ -95,16 +93,13 @@ func parseOne(file, text string) (*Trace, error) {
 }
 
 func newParser(ranks int) *parser {
-	return &parser{
-		trace: &Trace{Ranks: make([]Rank, ranks)}, calls: make([]int32, ranks),
-		pending: map[request][]int32{}, lastWaitAll: make([]int32, ranks), defaultType: 1,
-	}
+	return &parser{trace: &Trace{Ranks: make([]Rank, ranks)}, ranks: make([]rankLog, ranks), defaultType: 1, leftOut: map[string]bool{}}
 }
 
 // parse reads the lines of a file that belongs to one rank, or to any.
 func (p *parser) parse(file, text string, owner program.Rank) error {
 	return eachLine(file, text, func(l *line) {
-		r := l.rank(len(p.calls))
+		r := l.rank(len(p.ranks))
 		if owner != program.AnySource && r != owner {
 			l.fail(l.errorf("the index has this file as rank %d's, but this line is rank %d's", owner, r).Advise("list the files in rank order"))
 		}
@@ -116,109 +111,9 @@ func (p *parser) parse(file, text string, owner program.Rank) error {
 	})
 }
 
-func (p *parser) action(r program.Rank, l *line) {
-	ranks := len(p.calls)
-	switch name := actionName(l.word()); name {
-	case "send", "isend", "recv", "irecv":
-		p.message(r, l, strings.HasSuffix(name, "send"), name[0] != 'i')
-	case "sendrecv":
-		sent, dst, received, src := l.count(), l.peer(ranks), l.count(), l.peer(ranks)
-		send := p.post(r, l, Isend, dst, 0, sent*l.typeSize(p.defaultType))
-		recv := p.post(r, l, Irecv, src, 0, received*l.typeSize(p.defaultType))
-		p.wait(r, l, send)
-		p.wait(r, l, recv)
-	case "wait":
-		key := request{r, max(l.peer(ranks), program.AnySource), max(l.peer(ranks), program.AnySource), tag(l)}
-		if queue := p.pending[key]; len(queue) > 0 {
-			p.wait(r, l, queue[0])
-			p.pending[key] = queue[1:]
-			if len(queue) == 1 {
-				delete(p.pending, key)
-			}
-		}
-	case "waitall":
-		p.waitAll(r, l)
-	case "compute":
-		p.add(r, l, Action{Kind: Compute, Amount: l.amount("a number of flops")})
-	case "sleep":
-		p.add(r, l, Action{Kind: Sleep, Amount: l.amount("a number of seconds")})
-	case "init":
-		if l.word() != "" {
-			p.defaultType = 8 // the mark of a trace made with MPE, whose counts are of doubles
-		}
-	case "finalize", "test", "testall", "testany", "testsome", "location", "comm_size", "comm_split", "comm_dup":
-		l.end = len(l.text)
-	default:
-		p.collective(r, l, name)
-	}
-}
-
-// actionName returns SimGrid's name for an action, which a trace written by hand may spell as MPI does.
-func actionName(word string) string {
-	switch name := strings.TrimPrefix(strings.ToLower(word), "mpi_"); name {
-	case "broadcast":
-		return "bcast"
-	case "reduce_scatter":
-		return "reducescatter"
-	default:
-		return name
-	}
-}
-
-func tag(l *line) program.Tag { return max(program.Tag(l.integer("a tag")), program.AnyTag) }
-
-func (p *parser) message(r program.Rank, l *line, sends, blocks bool) {
-	peer, t := l.peer(len(p.calls)), tag(l)
-	kind, key := Isend, request{r, r, peer, t}
-	if !sends {
-		kind, key = Irecv, request{r, max(peer, program.AnySource), r, t}
-	}
-	var count units.Bytes
-	if !sends && l.more() && l.text[l.end] == '-' { // a receive may leave its size unknown
-		l.word()
-	} else {
-		count = l.count()
-	}
-	switch posted := p.post(r, l, kind, peer, t, count*l.typeSize(p.defaultType)); {
-	case blocks:
-		p.wait(r, l, posted)
-	case posted >= 0:
-		queue := p.pending[key]
-		if len(queue) > 0 && queue[0] < p.lastWaitAll[r] {
-			queue = queue[:0] // a waitall has completed them since
-		}
-		p.pending[key] = append(queue, posted)
-	}
-}
-
-// post adds a send or a receive and returns its index, or -1 if its peer is MPI_PROC_NULL.
-func (p *parser) post(r program.Rank, l *line, kind Kind, peer program.Rank, t program.Tag, bytes units.Bytes) int32 {
-	if peer == procNull || peer < 0 && kind == Isend {
-		return -1
-	}
-	return p.add(r, l, Action{Kind: kind, Peer: max(peer, program.AnySource), Tag: t, Amount: float64(bytes)})
-}
-
-func (p *parser) wait(r program.Rank, l *line, posted int32) {
-	if posted >= 0 {
-		p.add(r, l, Action{Kind: Wait, Index: posted})
-	}
-}
-
-func (p *parser) waitAll(r program.Rank, l *line) {
-	l.word() // the number of requests, which SimGrid's replay ignores too
-	p.lastWaitAll[r] = p.add(r, l, Action{Kind: WaitAll})
-}
-
-func (p *parser) add(r program.Rank, l *line, a Action) int32 {
-	a.Line = int32(l.number)
-	rank := &p.trace.Ranks[r]
-	rank.Actions = append(rank.Actions, a)
-	return int32(len(rank.Actions) - 1)
-}
-
 func (p *parser) finish(file string) (*Trace, error) {
-	for r, made := range p.calls {
+	for r := range p.ranks {
+		made := p.ranks[r].calls
 		if p.trace.Ranks[r].File == "" {
 			return nil, diag.Errorf(diag.Position{File: file}, "the trace has no lines for rank %d", r).
 				Advise("name the index that lists every rank's file, and check that the files are whole")
@@ -228,6 +123,8 @@ func (p *parser) finish(file string) (*Trace, error) {
 			return nil, diag.Errorf(diag.Position{File: c.File, Line: c.Line, Column: 1}, "rank %d never joins this %s", r, c.Name).
 				Advise(allRanks)
 		}
+		p.ranks[r].resolveWaits(program.Rank(r), &p.trace.Ranks[r])
 	}
+	p.matchSendRecvs()
 	return p.trace, nil
 }

@@ -3,38 +3,56 @@
 package titrace
 
 import (
+	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
-// Kind says what an action does. A blocking call is read as a non-blocking one and a Wait.
+// Kind says what an action does.
 type Kind uint8
 
 // The kinds of action.
 const (
-	Isend Kind = iota
-	Irecv
-	Wait
-	WaitAll
+	Send Kind = iota
+	Recv
 	Compute
 	Sleep
 	Collective
+	// WaitAny waits until Amount of the rank's requests have completed, whichever they are, counted from its start.
+	WaitAny
 )
+
+// Mode says when the rank goes on after an action.
+type Mode uint8
+
+// The modes.
+const (
+	Blocking Mode = iota // once it has completed
+	Request              // at once; the program holds a request for it
+	Detached             // at once, with no request
+)
+
+// LowestTag is the lowest tag of an action. Those below program.AnyTag are of one-sided accesses.
+const LowestTag = replyTag
 
 // Action is one thing that a rank does.
 type Action struct {
 	Amount float64 // bytes to send or receive, flops to compute, or seconds to sleep
 	Peer   program.Rank
 	Tag    program.Tag
-	// Index is, for a Wait, the rank's action that it waits for, and for a Collective, the entry of Trace.Calls.
-	Index int32
-	Line  int32
-	Kind  Kind
+	Call   int32 // of a Collective: its entry of Trace.Calls
+	Line   int32
+	Kind   Kind
+	Mode   Mode
 }
+
+// Wait says that an action starts only once an earlier one has completed. Both are indices into Rank.Actions.
+type Wait struct{ Before, For int32 }
 
 // Call is a collective call, which all ranks make.
 type Call struct {
 	Name        string // as MPI has it, such as "allreduce", "reduce_scatter" or "alltoallv"
+	NonBlocking bool
 	Root        program.Rank
 	ElementSize units.Bytes
 	Size        units.Bytes     // the vector or one rank's block, where all ranks have the same
@@ -48,12 +66,16 @@ type Call struct {
 type Rank struct {
 	File    string
 	Actions []Action
+	Waits   []Wait // in the order of Before
+	// Accesses is its part in the one-sided accesses of others: for each, the receive and any reply.
+	Accesses [][]Action
 }
 
 // Trace is a whole program. It is not changed once read, so runs may share it.
 type Trace struct {
-	Ranks []Rank
-	Calls []Call
+	Ranks    []Rank
+	Calls    []Call
+	Warnings []*diag.Diagnostic
 }
 
 // typeSizes gives the bytes of each of SimGrid's datatype codes, on a 64-bit Linux machine.

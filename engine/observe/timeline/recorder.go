@@ -89,6 +89,9 @@ func (r *Recorder) Received(m *sim.Message, at units.Time) {
 // Departed implements sim.Observer.
 func (r *Recorder) Departed(t, after *sim.Transfer) { r.path.departed(t, after) }
 
+// Computes implements sim.Observer. The critical path stays with the rank meanwhile.
+func (r *Recorder) Computes(t *sim.Transfer) { r.path.departed(t, nil) }
+
 // Arrived implements sim.Observer.
 func (r *Recorder) Arrived(t *sim.Transfer) {
 	r.Mail.Arrived(t)

@@ -88,27 +88,23 @@ func (p *Plan) NewProgram() program.Program { return p.schedule.NewProgram() }
 // NewStepper returns a generator of steps, for a workload that keeps the ranks' cursors itself.
 func (p *Plan) NewStepper() *Stepper { return p.schedule.NewStepper() }
 
+// Tags returns how many tags its messages use, from 0 on.
+func (p *Plan) Tags() int { return p.schedule.Tags() }
+
 // Estimate counts the steps, messages and bytes of a small plan, and samples those of a large one.
 func (p *Plan) Estimate() Totals { return p.schedule.Estimate() }
 
-// List calls visit for each of a rank's steps, with the data that each of its sends carries. The
+// List calls visit for each of a rank's steps, in the order of program.Walk, with
+// the data that each of its sends carries. The
 // data is a vector or, for a collective of blocks, the blocks in the order of their ranks; in an
 // alltoall, block r·p + d goes from rank r to rank d. The arguments are valid during the call only.
 func (p *Plan) List(rank program.Rank, visit func(step *program.Step, carried [][]Span)) {
-	var (
-		at      Cursor
-		step    program.Step
-		carried [][]Span
-	)
-	for stepper := p.NewStepper(); ; step.Reset() {
-		cargo, more := stepper.List(rank, &at, &step)
-		if !more {
-			return
-		}
+	var carried [][]Span
+	for stream, step := range program.Walk(new(p.schedule.Listing()), rank) {
 		carried = carried[:0]
-		for _, c := range cargo {
+		for _, c := range stream.(*schedule.Stream).Cargo() {
 			carried = append(carried, c.Spans)
 		}
-		visit(&step, carried)
+		visit(step, carried)
 	}
 }

@@ -164,10 +164,9 @@ func checkKnobs(p *Plan) error {
 }
 
 func eachOp(p *Plan, visit func(program.Rank, program.Op)) {
-	var step program.Step
 	run := p.NewProgram()
 	for r := range program.Rank(p.schedule.Ranks) {
-		for step.Reset(); run.Next(r, nil, &step); step.Reset() {
+		for _, step := range program.Walk(run, r) {
 			for _, op := range step.Ops {
 				visit(r, op)
 			}

@@ -1,12 +1,11 @@
 // Package program is the contract between workloads and the simulation: what a
 // rank does, one step at a time, with no notion of the network or of the clock.
+//
+// A stream is a sequence of steps. Each rank begins with one, its main stream, and a step may fork
+// more. The streams of a rank run side by side, and share its processor and its matching of messages.
 package program
 
-import (
-	"math"
-
-	"github.com/toruscope/toruscope/engine/units"
-)
+import "github.com/toruscope/toruscope/engine/units"
 
 // Rank numbers a process. With several jobs on a machine, ranks run on from one job to the next.
 type Rank int32
@@ -41,7 +40,7 @@ const (
 	Launch
 )
 
-// OpID is a program's own name for an operation, handed back when the operation completes.
+// OpID is a stream's own name for an operation, handed back when the operation completes. It is not negative.
 type OpID int32
 
 // Op is one non-blocking send or receive.
@@ -54,28 +53,34 @@ type Op struct {
 	Protocol Protocol
 }
 
-// All is the value of a field of Open that leaves every operation of that kind open.
-const All = math.MaxInt32
+// Stream numbers the streams that a rank has at one moment. Its main stream is 0.
+type Stream int32
 
-// Open is how many of a rank's operations, from this step and earlier ones, may be incomplete when
-// a step's wait ends. The zero value waits for everything.
-type Open struct{ Sends, Recvs int32 }
+// Fork starts another stream on the rank, as MPI_Iallreduce does. The stream that forks waits for it
+// as for one more receive, which completes when the new stream has ended.
+type Fork struct {
+	Program Program // gives the steps of the new stream, and is always told what has completed
+	ID      OpID
+}
 
-// NoWait returns the wait that leaves everything open.
-func NoWait() Open { return Open{All, All} }
-
-// Step is what a rank does next. In order, it posts Ops, waits, and then is busy for Work.
+// Step is what a stream does next. In order, it posts Ops, starts Forks, waits, and then does Work.
 type Step struct {
-	Ops  []Op
-	Open Open
+	Ops   []Op
+	Forks []Fork
+	Open  Open
 	// Spare, unless 0, is the ID of the receive of this step that Open.Recvs = 1 excuses: the wait is for all the others.
 	Spare OpID
 	// Any replaces Open: the wait ends once some operation has completed that Next has not been told of.
 	Any bool
 	// Early is for SST/macro's MPI_Init: MPI messages that arrive during this wait are not handled until a later one.
 	Early bool
-	Work  Work
-	Phase string // what the step is part of, such as "reduce-scatter"; for views only
+	// Background, in a forked stream, says that Work.Compute holds up only that stream, and leaves the processor to the others and to arrivals.
+	Background bool
+	Work       Work
+
+	// For views only.
+	Phase  string // what the step is part of, such as "reduce-scatter"
+	Stream Stream // set by the simulation
 }
 
 // Work is what keeps a rank's processor busy. The machine sets the price of the bytes.
@@ -91,14 +96,16 @@ type Work struct {
 func (s *Step) Reset() {
 	// Field by field, since wasm clears a whole struct by a call out of the module.
 	s.Ops, s.Open, s.Spare, s.Any, s.Early, s.Phase = s.Ops[:0], Open{}, 0, false, false, s.Phase[:0]
+	s.Forks, s.Background, s.Stream = s.Forks[:0], false, 0
 	s.Work.Reduce, s.Work.Copy, s.Work.Blocks, s.Work.Buffer, s.Work.Compute = 0, 0, 0, 0, 0
 }
 
-// Program yields the steps of all ranks. It holds each rank's place, so it serves one run.
+// Program yields the steps of a stream: the main one of every rank, or one that a step has forked.
+// It holds each rank's place, so it serves one run.
 type Program interface {
 	// Next fills the empty step s with r's next step, or returns false if r has none.
-	// A rank finishes when it has no more steps and all its operations are complete.
-	// For a Watcher, done lists r's operations that completed since the last call.
+	// A stream ends when it has no more steps and all its operations are complete.
+	// For a Watcher, done lists the stream's operations and forks that completed since the last call.
 	Next(r Rank, done []OpID, s *Step) bool
 }
 

@@ -9,10 +9,7 @@ import (
 
 // halo has each rank exchange with its two neighbours in each dimension of a periodic grid.
 func halo(p Params) (Pattern, error) {
-	if p.Grid == nil && covers(p.Shape, p.Ranks) {
-		p.Grid = p.Shape
-	}
-	grid, err := p.grid(3)
+	grid, err := p.RankGrid()
 	if err != nil {
 		return nil, err
 	}
@@ -41,6 +38,14 @@ func transpose(p Params) (Pattern, error) {
 	return oneStep(func(r int, s *program.Step) {
 		sendRecv(s, r, r%columns*rows+r/columns, r%rows*columns+r/rows, p.Size)
 	}), nil
+}
+
+// RankGrid returns the grid that was asked for, or else the machine's if the ranks fill it one to a switch, or else an even one of 3 dimensions.
+func (p Params) RankGrid() ([]int, error) {
+	if p.Grid == nil && covers(p.Shape, p.Ranks) {
+		p.Grid = p.Shape
+	}
+	return p.grid(3)
 }
 
 // grid returns the grid that was asked for, or else an even one with so many dimensions.

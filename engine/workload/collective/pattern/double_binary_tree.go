@@ -26,74 +26,51 @@ func NewDoubleTree(c Call) DoubleTree {
 	}
 }
 
-// Bcast has the root give each half to the top of its tree. A member forwards the first half before the second.
+// Bcast has the root give each half to the top of its tree, from where it goes down. The root
+// serves its own children at once, and nobody sends to it.
 func (d DoubleTree) Bcast() {
-	root := d.c.Root
-	recv := func(s *Step, r, h int) {
-		if r == d.tops[h] {
-			s.Recv(root, d.halves[h])
-		} else {
-			s.Recv(d.trees[h].Parent(r), d.halves[h])
-		}
-	}
-	forward := func(s *Step, r, h int) {
-		for j := range d.trees[h].Degree(r) {
-			if child := d.trees[h].Child(r, j); child != root {
-				s.Send(child, d.halves[h])
-			}
-		}
-	}
-	d.c.Phase("bcast", 2, func(s *Step, r, i int) {
-		// A wait cannot name a receive, so those who forward the first half ask for the second afterwards.
-		switch relays := d.trees[0].Degree(r) > 0; {
-		case r == root:
-			for h, top := range d.tops {
-				if top != root {
-					s.Send(top, d.halves[h])
+	d.c.Strands(2, func(h int) {
+		t, top, half, root := d.trees[h], d.tops[h], d.halves[h], d.c.Root
+		d.c.Phase("bcast", 3, func(s *Step, r, i int) {
+			switch {
+			case i == 0 && r == root && r != top:
+				s.Send(top, half)
+				s.LeaveOpen(All, 0)
+			case i == 0 && r == top && r != root:
+				s.Recv(root, half)
+			case i == 0 && (r == root || r == d.tops[1]):
+				s.Pass() // UCC posts the hand-overs of both halves before anything else
+			case i == 1 && r != root && r != top:
+				s.Recv(t.Parent(r), half)
+			case i == 2:
+				for j := range t.Degree(r) {
+					if child := t.Child(r, j); child != root {
+						s.Send(child, half)
+					}
 				}
 			}
-			forward(s, r, 0)
-			forward(s, r, 1)
-			s.Steps(1)
-		case relays && i == 0:
-			recv(s, r, 0)
-		case relays:
-			forward(s, r, 0)
-			recv(s, r, 1)
-		case i == 0 && r == d.tops[1]:
-			recv(s, r, 1)
-			recv(s, r, 0)
-		case i == 0:
-			recv(s, r, 0)
-			recv(s, r, 1)
-		default:
-			forward(s, r, 1)
-		}
+		})
 	})
 }
 
 // Reduce runs the trees upward, and their tops then send to the root.
 func (d DoubleTree) Reduce() {
-	root := d.c.Root
-	d.c.Phase("reduce", 3, func(s *Step, r, i int) {
-		for h, t := range d.trees {
-			children, half := t.Degree(r), d.halves[h]
-			for j := 0; i == 0 && j < children; j++ {
-				s.Combine(t.Child(r, j), half)
-			}
-			switch top := d.tops[h]; {
-			case r != top && i == min(children, 1):
+	d.c.Strands(2, func(h int) {
+		t, top, half, root := d.trees[h], d.tops[h], d.halves[h], d.c.Root
+		d.c.Phase("reduce", 3, func(s *Step, r, i int) {
+			switch {
+			case i == 0:
+				for j := range t.Degree(r) {
+					s.Combine(t.Child(r, j), half)
+				}
+			case i == 1 && r != top:
 				s.Send(t.Parent(r), half)
-			case i < 2 || top == root:
-			case r == top:
+			case i == 1 && r != root:
 				s.Send(root, half)
-			case r == root:
+			case i == 2 && r == root && r != top:
 				s.Recv(top, half)
 			}
-		}
-		if i == 0 {
-			s.LeaveOpen(All, 0)
-		}
+		})
 	})
 }
 

@@ -89,11 +89,12 @@ func (g Ring) Allreduce(c Call) {
 // TwoWayRingReduceScatter sends half of each block up the ring and, at the same time, half down.
 func TwoWayRingReduceScatter(c Call) {
 	n, cut, element := c.N, c.Cut, c.Element
-	c.Phase("reduce-scatter", n-1, func(s *Step, r, i int) {
-		for half, way := range [2]int{1, -1} {
+	c.Strands(2, func(half int) {
+		way := 1 - 2*half
+		c.Phase("reduce-scatter", n-1, func(s *Step, r, i int) {
 			s.Send(wrap(r+way, n), cut.Block(r-way*(i+1)).Share(half, 2, element))
 			s.Combine(wrap(r-way, n), cut.Block(r-way*(i+2)).Share(half, 2, element))
-		}
+		})
 	})
 }
 

@@ -8,24 +8,20 @@ import (
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
-// post starts an operation of rank i, and matches it if its counterpart is waiting.
-func (p *prover) post(i program.Rank, posted program.Op, cargo schedule.Cargo) error {
+// post starts an operation of a stream, and matches it if its counterpart is waiting.
+func (p *prover) post(s *stream, posted program.Op, cargo schedule.Cargo) error {
 	if posted.Peer < 0 || int(posted.Peer) >= p.Ranks {
 		return fmt.Errorf("addresses rank %d, which does not exist", posted.Peer)
 	}
-	r := &p.ranks[i]
-	op := &operation{bytes: posted.Bytes, rank: i, peer: posted.Peer, kind: posted.Kind, combine: cargo.Combine}
-	key := uint64(i)<<32 | uint64(op.peer)
-	if op.kind == program.Send {
-		if err := p.load(r, op, cargo); err != nil {
-			return err
-		}
-		r.open.Sends++
-	} else {
-		key = key<<32 | key>>32
-		r.receives = append(r.receives, op)
-		r.open.Recvs++
+	op := &operation{bytes: posted.Bytes, stream: s, id: posted.ID, peer: posted.Peer, kind: posted.Kind, combine: cargo.Combine}
+	key := envelope{s.rank, op.peer, posted.Tag}
+	if op.kind == program.Recv {
+		key.src, key.dst = key.dst, key.src
+		s.receives = append(s.receives, op)
+	} else if err := p.load(s, op, cargo); err != nil {
+		return err
 	}
+	s.Post(op.kind)
 
 	c := p.channels[key]
 	switch waiting := c.head; {
@@ -48,18 +44,19 @@ func (p *prover) post(i program.Rank, posted program.Op, cargo schedule.Cargo) e
 }
 
 // load gives a send what its rank holds now.
-func (p *prover) load(r *rank, op *operation, cargo schedule.Cargo) error {
-	op.heard = r.heard
+func (p *prover) load(s *stream, op *operation, cargo schedule.Cargo) error {
+	op.heard = s.heard
 	if p.signals() {
 		return nil
 	}
-	data, missing := r.memory.read(cargo.Spans)
+	data, missing := p.memories[s.rank].read(cargo.Spans)
 	if missing >= 0 {
 		return fmt.Errorf("sends rank %d %s, which it does not hold", op.peer, p.describe(missing))
 	}
 	op.data = data
+	p.touch(s, data)
 	if cargo.Relay {
-		op.data = r.last
+		op.data = s.last
 	}
 	if op.data.size() > op.bytes {
 		return fmt.Errorf("sends rank %d a message of %d bytes that names %d", op.peer, op.bytes, op.data.size())
@@ -73,23 +70,14 @@ func (p *prover) match(send, recv *operation) error {
 		send, recv = recv, send
 	}
 	if send.bytes != recv.bytes {
-		return fmt.Errorf("completes a mismatch: rank %d sends %d bytes, and rank %d expects %d", send.rank, send.bytes, recv.rank, recv.bytes)
+		return fmt.Errorf("completes a mismatch: rank %d sends %d bytes, and rank %d expects %d", send.stream.rank, send.bytes, recv.stream.rank, recv.bytes)
 	}
 	recv.data, recv.heard = send.data, send.heard
-	p.complete(send, &p.ranks[send.rank].open.Sends)
-	p.complete(recv, &p.ranks[recv.rank].open.Recvs)
-	return nil
-}
-
-// complete counts off an open operation, and wakes its rank if that ends its wait.
-func (p *prover) complete(op *operation, open *int32) {
-	r := &p.ranks[op.rank]
-	wasBlocked := r.blocked()
-	op.matched = true
-	*open--
-	if wasBlocked && !r.blocked() {
-		p.ready = append(p.ready, op.rank)
+	for _, op := range [...]*operation{send, recv} {
+		op.stream.Complete(op.kind, op.id)
+		p.wake(op.stream)
 	}
+	return nil
 }
 
 // stall describes the lowest rank that is left waiting, if any.
@@ -97,7 +85,8 @@ func (p *prover) stall() error {
 	var first *operation
 	for _, c := range p.channels {
 		op := c.head
-		if first == nil || cmp.Or(cmp.Compare(op.rank, first.rank), cmp.Compare(op.peer, first.peer), cmp.Compare(op.kind, first.kind)) < 0 {
+		if first == nil || cmp.Or(cmp.Compare(op.stream.rank, first.stream.rank), cmp.Compare(op.peer, first.peer), cmp.Compare(op.kind, first.kind),
+			cmp.Compare(op.stream.phase, first.stream.phase)) < 0 {
 			first = op
 		}
 	}
@@ -108,5 +97,5 @@ func (p *prover) stall() error {
 	if first.kind == program.Recv {
 		what = "receive from"
 	}
-	return fmt.Errorf("deadlock: in %s, rank %d waits for ever to %s rank %d", p.ranks[first.rank].phase, first.rank, what, first.peer)
+	return fmt.Errorf("deadlock: in %s, rank %d waits for ever to %s rank %d", first.stream.phase, first.stream.rank, what, first.peer)
 }

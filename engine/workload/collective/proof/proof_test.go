@@ -84,6 +84,20 @@ func TestCatchesBrokenSchedules(t *testing.T) {
 		{"a barrier that only collects", schedule.Barrier, 4, func(c call) {
 			pattern.TreeReduce(c, tree.Binomial(4), pattern.Blocking())
 		}, "rank 1 finishes without word from rank 0"},
+		{"two strands on the same data", schedule.Allreduce, 2, func(c call) {
+			c.Strands(2, func(int) { pattern.FlatBcast(c) })
+		}, "has two strands that both use byte 0"},
+		{"a message to the wrong strand", schedule.Bcast, 2, func(c call) {
+			c.Strands(2, func(strand int) {
+				rule(1, func(c call, s *step, r, _ int) {
+					if r == 0 && strand == 0 {
+						s.Send(1, c.All())
+					} else if r == 1 && strand == 1 {
+						s.Recv(0, c.All())
+					}
+				})(c)
+			})
+		}, "deadlock"},
 		{"no pong", schedule.PingPong, 2, func(c call) { c.Hand("ping", 0, 1) }, "rank 0 finishes without word from rank 1"},
 		{"nothing at all", schedule.Scatter, 2, func(call) {}, "rank 1 ends without the block of rank 1"},
 	} {

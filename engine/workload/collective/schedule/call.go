@@ -38,6 +38,7 @@ type phase struct {
 	names     naming
 	combining bool
 	protocol  program.Protocol
+	strands   []strand // if the phase does nothing but run these side by side
 }
 
 // Phase adds a phase of at most so many steps. A member enters it once it has left the one

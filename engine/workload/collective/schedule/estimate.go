@@ -34,8 +34,7 @@ func (s *Schedule) Estimate() Totals {
 	e := estimator{exact: true}
 	e.step = Step{out: &program.Step{Ops: make([]program.Op, 0, 256)}, spill: e.count}
 	var sum tally
-	for i := range s.phases {
-		p := &s.phases[i]
+	for _, p := range allPhases(s.phases) {
 		sum.add(e.group(p), float64(p.team.groups()))
 	}
 	whole := func(x float64) int64 { return int64(min(x+0.5, largestTotal)) }

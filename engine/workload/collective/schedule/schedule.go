@@ -74,8 +74,9 @@ type Schedule struct {
 	Chosen string   // the algorithm that a selector or fallback ran in place of the one named
 	Notes  []string // what was chosen, and why
 
-	knobs  Settings
-	phases []phase
+	knobs   Settings
+	phases  []phase
+	strands int // in all phases, however deep
 }
 
 // Build applies an algorithm to a problem.

@@ -10,10 +10,9 @@ import (
 // Step is what a Rule fills in. Operations are posted in the order of the calls, and unless the
 // rule says otherwise the member then waits for all of them.
 type Step struct {
-	Tag program.Tag // of every operation
-
 	out     *program.Step
 	phase   *phase
+	tag     program.Tag // of the strand
 	rank    int
 	base    int
 	steps   int  // of the member in this phase
@@ -21,6 +20,9 @@ type Step struct {
 	listing bool
 	cargo   []Cargo // by operation, if listing
 	spill   func()  // if set, empties out.Ops when it is full
+	passes  bool    // the step counts though it does nothing at all
+
+	forked *Stepper // makes the steps of all strands
 }
 
 // Cargo is what one operation does to the problem's data.
@@ -47,7 +49,7 @@ func (s *Step) post(kind program.Kind, peer int, data Span) {
 	}
 	out.Ops = out.Ops[:n+1]
 	op := &out.Ops[n]
-	op.Bytes, op.Peer, op.Tag = data.Len, program.Rank(p.team.rank(peer, s.base)), s.Tag
+	op.Bytes, op.Peer, op.Tag = data.Len, program.Rank(p.team.rank(peer, s.base)), s.tag
 	op.ID, op.Kind, op.Protocol = 0, kind, p.protocol
 	if s.listing {
 		s.list(kind, data)
@@ -64,9 +66,9 @@ func (s *Step) Sendrecv(to int, sent Span, from int, received Span) {
 	}
 	out.Ops = out.Ops[:2]
 	send, recv := &out.Ops[0], &out.Ops[1]
-	send.Bytes, send.Peer, send.Tag = sent.Len, program.Rank(p.team.seat(to)), s.Tag
+	send.Bytes, send.Peer, send.Tag = sent.Len, program.Rank(p.team.seat(to)), s.tag
 	send.ID, send.Kind, send.Protocol = 0, program.Send, p.protocol
-	recv.Bytes, recv.Peer, recv.Tag = received.Len, program.Rank(p.team.seat(from)), s.Tag
+	recv.Bytes, recv.Peer, recv.Tag = received.Len, program.Rank(p.team.seat(from)), s.tag
 	recv.ID, recv.Kind, recv.Protocol = 0, program.Recv, p.protocol
 }
 

@@ -25,7 +25,7 @@ func (s *Schedule) NewStepper() *Stepper { return &Stepper{phases: s.phases} }
 // A rank's last step leaves nothing open. Next allocates only to grow out.Ops.
 func (g *Stepper) Next(rank program.Rank, at *Cursor, out *program.Step) bool {
 	g.out, g.rank = out, int(rank)
-	// The usual case first, by guards that return: in wasm every "if" that is skipped costs an indirect jump.
+	// The usual case first: a phase of all ranks, in which a rank is the member of its own number.
 	if int(at.phase) >= len(g.phases) {
 		return g.search(at)
 	}
@@ -50,11 +50,11 @@ func (g *Stepper) accept(at *Cursor) bool {
 		at.phase, at.step = at.phase+1, 0
 	}
 	awaits := at.open && (g.waits || last) // what earlier steps posted
-	if len(out.Ops) == 0 && !awaits && out.Work == (program.Work{}) {
+	if len(out.Ops) == 0 && len(out.Forks) == 0 && !awaits && !g.passes && out.Work == (program.Work{}) {
 		out.Open = program.Open{}
 		return false
 	}
-	out.Phase, at.open = g.phase.name, out.Open != program.Open{}
+	out.Phase, at.open, g.passes = g.phase.name, out.Open != program.Open{}, false
 	return true
 }
 
@@ -81,18 +81,10 @@ func (g *Stepper) search(at *Cursor) bool {
 	return true
 }
 
-// List is Next that also tells the cargo of each operation. The list is valid until the next call.
-func (g *Stepper) List(rank program.Rank, at *Cursor, out *program.Step) ([]Cargo, bool) {
-	g.listing, g.cargo = true, g.cargo[:0]
-	more := g.Next(rank, at, out)
-	g.listing = false
-	return g.cargo, more
-}
-
 // LongestPhase returns the most steps that a rank may have in one phase.
 func (s *Schedule) LongestPhase() int {
 	longest := 0
-	for _, p := range s.phases {
+	for _, p := range allPhases(s.phases) {
 		longest = max(longest, p.steps)
 	}
 	return longest

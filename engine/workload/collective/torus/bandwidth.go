@@ -85,9 +85,9 @@ func (k *cells) carry(s *step, m *move, sender, d, member int) {
 	}
 }
 
-func (k *cells) reduceScatter() {
+func (k *cells) reduceScatter(part int) {
 	k.c.Phase("reduce-scatter", k.steps, func(s *step, r, i int) {
-		k.moves(r, i, func(m move) {
+		k.moves(part, r, i, func(m move) {
 			if len(m.blocks) > 0 {
 				k.send(s, m.to, &m, r)
 				s.Combine(m.from, schedule.Sized(k.size(&m, m.from)))
@@ -96,9 +96,9 @@ func (k *cells) reduceScatter() {
 	})
 }
 
-func (k *cells) allgather() {
+func (k *cells) allgather(part int) {
 	k.c.Phase("allgather", k.steps, func(s *step, r, i int) {
-		k.moves(r, k.steps-1-i, func(m move) {
+		k.moves(part, r, k.steps-1-i, func(m move) {
 			if len(m.blocks) > 0 {
 				k.send(s, m.from, &m, m.from)
 				s.Recv(m.to, schedule.Sized(k.size(&m, r)))
@@ -108,14 +108,22 @@ func (k *cells) allgather() {
 }
 
 // ReduceScatter hands each block on towards its owner.
-func (a Algorithm) ReduceScatter(c call) { a.cells(c).reduceScatter() }
+func (a Algorithm) ReduceScatter(c call) {
+	k := a.cells(c)
+	c.Strands(len(k.parts), k.reduceScatter)
+}
 
 // Allgather is the same messages in the reverse order and direction.
-func (a Algorithm) Allgather(c call) { a.cells(c).allgather() }
+func (a Algorithm) Allgather(c call) {
+	k := a.cells(c)
+	c.Strands(len(k.parts), k.allgather)
+}
 
 // Allreduce is the one and then the other, and so moves the least data possible.
 func (a Algorithm) Allreduce(c call) {
 	k := a.cells(c)
-	k.reduceScatter()
-	k.allgather()
+	c.Strands(len(k.parts), func(part int) {
+		k.reduceScatter(part)
+		k.allgather(part)
+	})
 }

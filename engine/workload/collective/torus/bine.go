@@ -57,7 +57,7 @@ func BineTree(c call) (schedule.Call, *tree.Tree) {
 	})
 }
 
-// BineBcast sends each part down a tree of its own, one for each port, in lock step.
+// BineBcast sends each part down a tree of its own, one for each port.
 func BineBcast(c call) { bineTrees(c, "bcast", false, (*step).Send, (*step).Recv) }
 
 // BineReduce runs those trees backwards.
@@ -65,23 +65,22 @@ func BineReduce(c call) { bineTrees(c, "reduce", true, (*step).Combine, (*step).
 
 func bineTrees(c call, name string, backwards bool, parent, child func(s *step, peer int, data span)) {
 	g := Swing().over(c, sides(c))
-	shares, arrivals := g.shares(c), make([][]uint8, len(g.parts))
-	for p := range arrivals {
-		arrivals[p] = g.arrivals(p, c.N)
-	}
-	centred(c, g).Phase(name, g.steps, func(s *step, r, i int) {
-		if backwards {
-			i = g.steps - 1 - i
-		}
-		for p, after := range arrivals {
+	shares := g.shares(c)
+	c = centred(c, g)
+	c.Strands(len(shares), func(part int) {
+		after := g.arrivals(part, c.N)
+		c.Phase(name, g.steps, func(s *step, r, i int) {
+			if backwards {
+				i = g.steps - 1 - i
+			}
 			if int(after[r]) > i+1 {
-				continue
+				return
 			}
-			if to, from := g.peer(p, r, i); int(after[r]) == i+1 {
-				child(s, from, shares[p])
+			if to, from := g.peer(part, r, i); int(after[r]) == i+1 {
+				child(s, from, shares[part])
 			} else if int(after[to]) == i+1 {
-				parent(s, to, shares[p])
+				parent(s, to, shares[part])
 			}
-		}
+		})
 	})
 }

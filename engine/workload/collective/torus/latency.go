@@ -30,10 +30,12 @@ func (a Algorithm) trimmed(c call, shape []int) {
 	}
 	g := a.over(c, shape)
 	shares := g.shares(c)
-	c.Phase("exchange", g.steps, func(s *step, r, i int) {
-		g.moves(r, i, func(m move) {
-			s.Send(m.to, shares[m.part])
-			s.Combine(m.from, shares[m.part])
+	c.Strands(len(shares), func(part int) {
+		c.Phase("exchange", g.steps, func(s *step, r, i int) {
+			g.moves(part, r, i, func(m move) {
+				s.Send(m.to, shares[part])
+				s.Combine(m.from, shares[part])
+			})
 		})
 	})
 }

@@ -1,5 +1,5 @@
 // Package torus holds the algorithms that are made for tori: multi-port bucket, Swing, Trivance and
-// Bine trees. Each is a rule for one ring. The data is cut in parts that run that rule side by side,
+// Bine trees. Each is a rule for one ring. The data is cut in parts that run that rule as strands,
 // each in its own order of dimensions and its own direction, so that a node can use all its links.
 package torus
 
@@ -114,17 +114,15 @@ type move struct {
 	to, from int
 }
 
-// moves yields member r's messages in step i, part by part. All members post them in this order,
+// moves yields member r's messages in step i of part p. All members post them in this order,
 // so messages between the same two match.
-func (g *grid) moves(r, i int, yield func(move)) {
-	for p := range g.parts {
-		part := &g.parts[p]
-		d := int(part.dims[i])
-		l, x, progress := &g.lines[d], g.coordinate(r, d), part.progress[i*len(g.lines):][:len(g.lines)]
-		for j := range l.moves {
-			hop, blocks := l.move(int(progress[d]), j)
-			to, from := l.peers(x, part.way, hop)
-			yield(move{p, d, progress, blocks, r + (to-x)*g.strides[d], r + (from-x)*g.strides[d]})
-		}
+func (g *grid) moves(p, r, i int, yield func(move)) {
+	part := &g.parts[p]
+	d := int(part.dims[i])
+	l, x, progress := &g.lines[d], g.coordinate(r, d), part.progress[i*len(g.lines):][:len(g.lines)]
+	for j := range l.moves {
+		hop, blocks := l.move(int(progress[d]), j)
+		to, from := l.peers(x, part.way, hop)
+		yield(move{p, d, progress, blocks, r + (to-x)*g.strides[d], r + (from-x)*g.strides[d]})
 	}
 }

@@ -1,0 +1,35 @@
+package sim
+
+import (
+	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
+)
+
+// compute does the computation of the running stream's step.
+func (s *sim) compute(r *rank, d units.Time) {
+	if !r.forked || !r.rare.streams.running.background {
+		s.delay(r, d, Compute)
+		return
+	}
+	// The stream steps aside, and a record that arrives like a message brings it back.
+	st := r.rare.streams.running
+	r.working, r.rare.work, st.computing = false, program.Work{}, true
+	r.suspend()
+	r.lead = 0 // the end of the computation does not queue with the arrivals, so the rank must not run past it
+	i := s.messages.Take()
+	s.messages.Items[i] = message{id: i, mode: computation, leg: Computation, src: r.id, dst: r.id, send: s.newRequest(st, 0)}
+	if s.watch != nil {
+		s.watch.computes(r, i, d)
+	}
+	s.arriveLocally(r.clock+d, r.node, i)
+}
+
+// endComputation lets a stream go on after its computation in the background.
+func (s *sim) endComputation(m *message) {
+	r, i := &s.ranks[m.dst], m.id
+	st := s.takeRequest(r, m.send).stream
+	s.discard(m)
+	st.computing = false
+	r.offerTurn(st)
+	s.wake(r, i)
+}
