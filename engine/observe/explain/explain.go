@@ -22,8 +22,10 @@ type Report struct {
 	Idle   []Idle  `json:"idle"`
 	Routes []Route `json:"routes"`
 	// LowerBoundSeconds is the least that any algorithm could take; 0 unless the workload is one collective.
-	LowerBoundSeconds float64  `json:"lower_bound_seconds"`
-	Sentences         []string `json:"sentences"`
+	LowerBoundSeconds float64 `json:"lower_bound_seconds"`
+	// Overlap is absent unless the last rank to finish computes.
+	Overlap   *Overlap `json:"overlap,omitempty"`
+	Sentences []string `json:"sentences"`
 	// Notes are those of the run: what ran in place of what was asked, and what a selector chose.
 	Notes []string `json:"notes,omitempty"`
 }
@@ -52,6 +54,9 @@ func Explain(run Run) *Report {
 	bound := run.lowerBound()
 	report.LowerBoundSeconds = bound.time.Seconds()
 	report.Sentences = run.sentences(path, bound)
+	if report.Overlap = run.overlap(); report.Overlap != nil && (report.Overlap.HiddenSeconds > report.Seconds/20 || run.overlaps.hasStrands) {
+		report.Sentences = append(report.Sentences, run.overlapSentence())
+	}
 	return report
 }
 

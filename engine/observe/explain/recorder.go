@@ -23,7 +23,8 @@ type Recorder struct {
 	last program.Rank
 	end  units.Time
 
-	traffic []tally
+	traffic  []tally
+	overlaps overlaps
 }
 
 // tally counts the wire messages of one leg on one network.
@@ -79,7 +80,27 @@ func (r *Recorder) column(cause network.Cause) int {
 func (r *Recorder) Busy(rank program.Rank, from, to units.Time, cause network.Cause) {
 	column := r.column(cause)
 	r.ranks.row(int32(rank))[column] += to - from
+	if cause == sim.Compute {
+		r.overlaps.computes(rank, from, to)
+	} else {
+		r.overlaps.communicates(rank, from, to)
+	}
 }
+
+// Computes implements sim.Observer.
+func (r *Recorder) Computes(t *sim.Transfer) {
+	column := r.column(sim.Compute)
+	row := r.transfers.row(t.Slot)
+	copy(row, r.ranks.row(int32(t.Sender)))
+	row[column] += t.End - t.Start
+	r.overlaps.computes(t.Sender, t.Start, t.End)
+}
+
+// Joined implements sim.Observer.
+func (r *Recorder) Joined(program.Rank, units.Time, program.Stream) { r.overlaps.hasStrands = true }
+
+// Reached implements sim.Observer.
+func (r *Recorder) Reached(now units.Time) { r.overlaps.now = now }
 
 // Woke implements sim.Observer.
 func (r *Recorder) Woke(rank program.Rank, _ units.Time, by *sim.Transfer) {
@@ -95,6 +116,7 @@ func (r *Recorder) Finished(rank program.Rank, at units.Time) {
 
 // Departed implements sim.Observer.
 func (r *Recorder) Departed(t, after *sim.Transfer) {
+	r.overlaps.departed(t)
 	if row := r.transfers.row(t.Slot); after == nil {
 		copy(row, r.ranks.row(int32(t.Sender)))
 	} else {
@@ -104,6 +126,7 @@ func (r *Recorder) Departed(t, after *sim.Transfer) {
 
 // Arrived implements sim.Observer.
 func (r *Recorder) Arrived(t *sim.Transfer) {
+	r.overlaps.arrived(t)
 	for _, part := range t.Parts {
 		column := r.column(part.Cause)
 		r.transfers.row(t.Slot)[column] += part.Time
