@@ -12,6 +12,9 @@ type FlowModel struct {
 	Duplex    string
 	Tolerance float64
 
+	Spread         bool
+	CongestionLoss float64
+
 	EjectionBandwidth, NICBandwidth units.Bandwidth
 	EjectionPorts                   int
 
@@ -27,6 +30,10 @@ func (c *Config) flowKeys() []Key {
 	return slices.Concat(c.loopbackKeys(), onlyWhen(readBy(Flow), []Key{
 		{Name: "switch.flow.duplex", Value: choice(&f.Duplex, "full", HalfDuplex), Default: "full",
 			Help: "Whether each direction of a cable has the whole bandwidth, or the two share it."},
+		{Name: "switch.flow.spread", Value: boolean(&f.Spread), Default: "false", Unless: c.withoutTrunks(),
+			Help: "Whether a message on a fat tree or dragonfly is spread over the equal links of its minimal routes, as spraying and adaptive routing do."},
+		{Name: "switch.flow.congestion_loss", Value: number(&f.CongestionLoss, 0, 1), Default: "0", Suggest: []string{"0", "0.1"},
+			Help: "Throughput lost to congestion: each doubling of the messages on a link adds this fraction to the time that it takes over a byte."},
 		{Name: "switch.flow.tolerance", Value: number(&f.Tolerance, 0, 0.1), Default: "0.03",
 			Help: "In traffic too dense to solve at every event, the largest fraction of their times by which flows may run late, on average. 0 always solves."},
 		{Name: "node.nic.total_bandwidth", Value: optionalBandwidth(&f.NICBandwidth), Default: "unlimited",

@@ -28,6 +28,13 @@ func (c *Config) withoutRings() Exception {
 	}}
 }
 
+// withoutTrunks is the exception of the keys that need a choice of minimal routes through a hierarchy.
+func (c *Config) withoutTrunks() Exception {
+	return Exception{"unless the machine is a fat tree, dragonfly, dragonfly+ or cascade", func() bool {
+		return !slices.Contains([]string{"fat_tree", "dragonfly", "dragonfly_plus", "cascade"}, c.Topology.Name)
+	}}
+}
+
 // withoutInstructions is the exception of the keys that set a processor's speed.
 func (c *Config) withoutInstructions() Exception {
 	return Exception{"unless SST/macro's MPI copies messages, or a trace counts operations", func() bool {

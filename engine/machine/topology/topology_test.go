@@ -1,6 +1,7 @@
 package topology
 
 import (
+	"maps"
 	"slices"
 	"testing"
 )
@@ -95,6 +96,29 @@ func TestCrossedCables(t *testing.T) {
 	for l := range Link(4) {
 		if near, far := m.Port(l), m.Port(m.Reverse(l)); near+far != 10 {
 			t.Errorf("port %d is paired with port %d", near, far)
+		}
+	}
+}
+
+func TestTrunks(t *testing.T) {
+	for _, c := range []struct {
+		m    *Machine
+		want map[int]int // trunks, by their number of links
+	}{
+		{grid([]int{2, 3}, true, true), map[int]int{1: 24}},
+		{NewTieredTree([]Tier{{2, 3, 1}, {2, 2, 2}}, cabling(0, 1)), map[int]int{3: 8, 12: 4}},
+		{NewDragonflyPlus(DragonflyPlan{[]int{4, 3}, 4, AllToAll}, cabling(0, 1)), map[int]int{4: 24, 8: 6}},
+		{dragonfly(AllToAll, 2, 4, 3), map[int]int{1: 48, 4: 6}},
+	} {
+		widths, got := map[Link]int{}, map[int]int{}
+		for _, first := range c.m.Trunks() {
+			widths[first]++
+		}
+		for _, width := range widths {
+			got[width]++
+		}
+		if !maps.Equal(got, c.want) {
+			t.Errorf("the %s has the trunks %v, want %v", c.m.Describe(), got, c.want)
 		}
 	}
 }

@@ -237,6 +237,9 @@ func (n *Network) leave(i int32, f *flow) {
 			n.eased = append(n.eased, u.resource)
 		}
 	}
+	if n.spec.CongestionLoss != 0 {
+		n.congest(f)
+	}
 	if len(n.eased) > before {
 		n.changed(n.now, float64(n.now-f.began))
 	}

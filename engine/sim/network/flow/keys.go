@@ -36,14 +36,16 @@ func hasHostCables(c *config.Config, m *topology.Machine) bool {
 func newSpec(c *config.Config, m *topology.Machine) Spec {
 	f, nic := &c.Flow, &c.Node.NIC
 	spec := Spec{
-		HopLatency:    c.Switch.Link.Latency,
-		Injection:     End{Latency: nic.Injection.Latency, Bandwidth: nic.Injection.Bandwidth, Ports: nic.Injection.Ports},
-		Ejection:      End{Latency: nic.EjectionLatency, Bandwidth: f.EjectionBandwidth, Ports: f.EjectionPorts},
-		HostCables:    hasHostCables(c, m),
-		HalfDuplex:    f.Duplex == config.HalfDuplex,
-		NodeBandwidth: f.NICBandwidth,
-		Loopback:      Loopback{Latency: f.LoopbackLatency, Bandwidth: f.LoopbackBandwidth, Total: f.LoopbackTotal},
-		Tolerance:     f.Tolerance,
+		HopLatency:     c.Switch.Link.Latency,
+		Injection:      End{Latency: nic.Injection.Latency, Bandwidth: nic.Injection.Bandwidth, Ports: nic.Injection.Ports},
+		Ejection:       End{Latency: nic.EjectionLatency, Bandwidth: f.EjectionBandwidth, Ports: f.EjectionPorts},
+		HostCables:     hasHostCables(c, m),
+		HalfDuplex:     f.Duplex == config.HalfDuplex,
+		NodeBandwidth:  f.NICBandwidth,
+		Loopback:       Loopback{Latency: f.LoopbackLatency, Bandwidth: f.LoopbackBandwidth, Total: f.LoopbackTotal},
+		Spread:         f.Spread,
+		CongestionLoss: f.CongestionLoss,
+		Tolerance:      f.Tolerance,
 	}
 	if c.IsSet(string(limitKeys[Switch])) {
 		spec.SwitchBandwidth = c.Switch.Crossbar.Bandwidth

@@ -47,13 +47,17 @@ func (n *Network) measureUpTo(i int32, f *flow, since units.Time, left float64) 
 	}
 	m.unreported -= passed
 	for _, arc := range m.arcs {
-		n.meter.Pass(int32(f.id), arc, passed, since, n.now, false)
+		n.spread(arc, int64(passed), func(arc topology.Arc, part int64) {
+			n.meter.Pass(int32(f.id), arc, units.Bytes(part), since, n.now, false)
+		})
 	}
 }
 
 // measureLoss reports the time that a flow has lost to its bottleneck, if that is on an arc.
 func (n *Network) measureLoss(f *flow, since units.Time, lost float64) {
-	report := func(arc topology.Arc) { n.meter.Lose(int32(f.id), arc, units.Time(lost+0.5), since, n.now) }
+	report := func(arc topology.Arc) {
+		n.spread(arc, int64(lost+0.5), func(arc topology.Arc, part int64) { n.meter.Lose(int32(f.id), arc, units.Time(part), since, n.now) })
+	}
 	if int(f.bottleneck) < n.machine.Links() {
 		report(topology.Arc(f.bottleneck))
 	}

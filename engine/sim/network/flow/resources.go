@@ -39,6 +39,7 @@ type resourceMap struct {
 	router  routing.Router
 	spec    Spec
 
+	trunks
 	resources []resource
 	capacity  []float64 // by resource
 	lost      []float64 // by resource: the ticks that flows have lost there
@@ -94,6 +95,7 @@ func newResourceMap(m *topology.Machine, router routing.Router, spec Spec) resou
 	} else if links := p.capacity[:m.Links()]; len(links) > 0 && !slices.ContainsFunc(links, func(c float64) bool { return c != links[0] }) {
 		p.alike = links[0]
 	}
+	p.joinTrunks()
 	return p
 }
 
@@ -147,7 +149,7 @@ func pairLinks(m *topology.Machine) []topology.Link {
 
 func (p *resourceMap) loads() network.Loads {
 	return network.Loads{
-		Links:    p.load(p.linkBytes, 0),
+		Links:    p.spreadLoad(p.load(p.linkBytes, 0)),
 		Injected: p.load(p.injected, p.injection.first),
 		Ejected:  p.load(p.ejected, p.ejection.first),
 	}

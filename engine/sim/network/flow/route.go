@@ -57,7 +57,7 @@ func (p *resourceMap) narrow(f *flow, links []use) {
 		if p.shared != nil {
 			u.resource = int32(p.shared[u.resource])
 		}
-		if c := p.capacity[u.resource]; c < f.ceiling {
+		if c := p.nominal[u.resource]; c < f.ceiling {
 			f.ceiling = c
 		}
 	}
@@ -128,6 +128,9 @@ func (p *resourceMap) join(i int32, f *flow) (others int32) {
 		p.members[r.first+r.count] = member{i, f.first + int32(k)}
 		others |= r.count
 		r.count++
+	}
+	if p.spec.CongestionLoss != 0 {
+		p.congest(f)
 	}
 	return others
 }

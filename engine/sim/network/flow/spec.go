@@ -12,6 +12,10 @@ type Spec struct {
 	HostCables bool
 	// HalfDuplex makes the two directions of each cable share its bandwidth.
 	HalfDuplex bool
+	// Spread makes a flow use all the links of each trunk on its route. See topology.Machine.Trunks.
+	Spread bool
+	// CongestionLoss is how much longer a link takes over each byte, as a fraction, for each doubling of its flows.
+	CongestionLoss float64
 
 	NodeBandwidth   units.Bandwidth // of all that enters and leaves one node
 	SwitchBandwidth units.Bandwidth // of all that passes one switch
