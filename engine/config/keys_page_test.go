@@ -68,7 +68,7 @@ func keyRow(k config.Key) string {
 		meaning += " Read when " + k.When.String() + "."
 	}
 	if k.Unless.Case != "" {
-		meaning += " It does nothing " + k.Unless.Case + "."
+		meaning += " It changes no time " + k.Unless.Case + "."
 	}
 	for _, alias := range k.Aliases {
 		meaning += " Also `" + alias + "`."

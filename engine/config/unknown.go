@@ -26,7 +26,7 @@ func (d *document) warnOfUnknownKeys() {
 
 // unknown warns of a key, and returns the known one that it is a slip for, if any.
 func (f *findings) unknown(e *entry) string {
-	if f.full() {
+	if f.full() || modernKey(e.key) != "" { // checkOldKeys reports those
 		return ""
 	}
 	nearest, distance := nearestKey(e.key)

@@ -7,13 +7,13 @@ import (
 
 // Exception is a case in which a key goes unread, though its Condition holds. The zero Exception never applies.
 type Exception struct {
-	Case    string // follows "it does nothing", as in "under logp"
+	Case    string // follows "it changes no time", as in "under logp"
 	applies func() bool
 }
 
 // underLogP is the exception of the keys that describe single links, or choose among paths of equal length.
 func (c *Config) underLogP() Exception {
-	return Exception{"to times under logp, which only counts a route's hops", func() bool { return c.Switch.Model == LogP }}
+	return Exception{"under logp, which only counts a route's hops", func() bool { return c.Switch.Model == LogP }}
 }
 
 // withoutPackets is the exception of the keys that only the models with packets read.
@@ -23,7 +23,7 @@ func (c *Config) withoutPackets() Exception {
 
 // withoutRings is the exception of the keys that choose a way round a ring.
 func (c *Config) withoutRings() Exception {
-	return Exception{"to times under logp, or where no dimension is a ring, or on a twisted torus", func() bool {
+	return Exception{"under logp, or where no dimension is a ring, or on a twisted torus", func() bool {
 		return c.Switch.Model == LogP || c.Topology.Twist && c.Topology.Name == "torus" || c.Topology.Name == "mesh" && !slices.Contains(c.Topology.Wrap, true)
 	}}
 }
@@ -72,7 +72,7 @@ func (c *Config) idle(b *binding) string {
 		return c.idle(c.lookup(when.Key))
 	}
 	if unless.applies != nil && unless.applies() {
-		return "it does nothing " + unless.Case
+		return "it changes no time " + unless.Case
 	}
 	return b.key.Inert
 }
