@@ -9,8 +9,9 @@ import (
 // FlowModel holds the keys that only the flow model reads.
 type FlowModel struct {
 	Protocol
-	Duplex    string
-	Tolerance float64
+	Duplex       string
+	Tolerance    float64
+	MaxBandwidth units.Bandwidth
 
 	Spread         bool
 	CongestionLoss float64
@@ -36,6 +37,8 @@ func (c *Config) flowKeys() []Key {
 			Help: "Throughput lost to congestion: each doubling of the messages on a link adds this fraction to the time that it takes over a byte."},
 		{Name: "switch.flow.tolerance", Value: number(&f.Tolerance, 0, 0.1), Default: "0.03",
 			Help: "In traffic too dense to solve at every event, the largest fraction of their times by which flows may run late, on average. 0 always solves."},
+		{Name: "switch.flow.max_bandwidth", Value: optionalBandwidth(&f.MaxBandwidth), Default: "unlimited",
+			Help: "The most that one message between nodes gets, however idle its route."},
 		{Name: "node.nic.total_bandwidth", Value: optionalBandwidth(&f.NICBandwidth), Default: "unlimited",
 			Help: "The rate of all that enters and leaves a node, together."},
 	}))

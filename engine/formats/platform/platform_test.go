@@ -117,18 +117,52 @@ func TestWhatIsNotHonouredIsSaid(t *testing.T) {
 
 func TestBadPlatforms(t *testing.T) {
 	for xml, want := range map[string]string{
-		"<platform><host id='a'/></platform>":              "no <cluster>",
-		file(ring)[:150]:                                   "p.xml:4:1: the XML is damaged or cut off",
-		strings.Repeat("<zone>", 200):                      "limit of 100",
-		file(ring + "bw='2GBps'"):                          "given once",
-		file(strings.Replace(ring, "0-3", "0-2", 1)):       `write radical="0-3"`,
-		file(strings.Replace(ring, "1GBps", "1us", 1)):     "p.xml:4:1: in bw",
-		file(strings.Replace(ring, "TORUS", "CUBE", 1)):    "use FLAT, TORUS, FAT_TREE or DRAGONFLY",
-		file(strings.Replace(ring, "'4'", "'4;0'", 1)):     "topo_parameters",
-		file("radical='0-99999999999' bw='1GBps' lat='0'"): "limit",
+		"<platform><host id='a'/></platform>":                      "no <cluster>",
+		file(ring)[:150]:                                           "p.xml:4:1: the XML is damaged or cut off",
+		strings.Repeat("<zone>", 200):                              "limit of 100",
+		strings.Replace(file(ring), "</platform>", "\n</zone>", 1): "p.xml:6:1: the XML is damaged or cut off: element <platform> closed by </zone>",
+		file(ring + "\n\ncore=4"):                                  "p.xml:6:1: the XML is damaged or cut off: unquoted",
+		file(ring + "bw='2GBps'"):                                  "given once",
+		file(strings.Replace(ring, "0-3", "0-2", 1)):               `write radical="0-3"`,
+		file(strings.Replace(ring, "1GBps", "1us", 1)):             "p.xml:4:1: in bw",
+		file(strings.Replace(ring, "TORUS", "CUBE", 1)):            "use FLAT, TORUS, FAT_TREE or DRAGONFLY",
+		file(strings.Replace(ring, "'4'", "'4;0'", 1)):             "topo_parameters",
+		file("radical='0-99999999999' bw='1GBps' lat='0'"):         "limit",
 	} {
 		if _, _, err := platform.Import("p.xml", xml); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestOtherSpellingsOfXML(t *testing.T) {
+	want, _, _ := platform.Import("p.xml", file(ring))
+	for old, spelling := range map[string]string{
+		"version='1.0'": "version='1.0' encoding='ISO-8859-1'",
+		".dtd\">":       ".dtd\" [<!-- <cluster/> --> <!ELEMENT a (b)>]>",
+		"<cluster":      "<!-- <cluster id='old'/> --><cluster",
+		"'1GBps'":       "'&#49;GBps'",
+		"/>":            "></cluster>",
+	} {
+		if got, _, err := platform.Import("p.xml", strings.Replace(file(ring), old, spelling, 1)); got != want {
+			t.Errorf("%s gives %v and\n%s", spelling, err, got)
+		}
+	}
+}
+
+// The times are SimGrid 3.32's, for one message of a megabyte.
+func TestOneMessage(t *testing.T) {
+	const flat = "<platform><cluster radical='0-3' bw='1GBps' lat='1us' %s/></platform>"
+	files := input.Files{"f.goal": "num_ranks 2\nrank 0 {\na: send 1000000b to 1 tag 0\n}\nrank 1 {\na: recv 1000000b from 0 tag 0\n}\n"}
+	for _, c := range []struct {
+		attributes, ppn string
+		seconds         float64
+	}{
+		{"bb_bw='100MBps' bb_sharing_policy='FATPIPE'", "1", 10002.16e-6},
+		{"", "2", 1002.016e-6},
+	} {
+		if s := run(t, fmt.Sprintf(flat, c.attributes), files, "workload.file=f.goal", "workload.ppn="+c.ppn); off(s.Seconds, c.seconds) > 1e-6 {
+			t.Errorf("%+v: %g s", c, s.Seconds)
 		}
 	}
 }

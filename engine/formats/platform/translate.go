@@ -43,7 +43,7 @@ func (c *cluster) translate() string {
 	}
 	c.gap()
 
-	latency := c.links()
+	bandwidth, latency := c.links()
 	if kind == "FLAT" {
 		c.backbone(latency)
 	} else {
@@ -53,6 +53,7 @@ func (c *cluster) translate() string {
 		c.set("node.nic.total_bandwidth", limiter, "limiter_link, at each host")
 	}
 	c.gap()
+	c.loopback(kind != "TORUS", bandwidth, latency)
 	c.host()
 	return c.text()
 }
@@ -97,8 +98,8 @@ func (c *cluster) dragonfly() (hosts int) {
 	return product(routers[0], chassis[0], groups[0], each)
 }
 
-func (c *cluster) links() units.Time {
-	bandwidth := c.bandwidth("bw")
+func (c *cluster) links() (bandwidth string, latency units.Time) {
+	bandwidth = c.bandwidth("bw")
 	text, latency := quantity(c, "lat", units.ParseTime)
 	if bandwidth == "" || text == "" {
 		c.fail("the <cluster> needs a bandwidth above 0 and a latency").Advise(`give both, as in bw="10GBps" lat="1us"`)
@@ -112,30 +113,42 @@ func (c *cluster) links() units.Time {
 	if policy == "FATPIPE" {
 		c.warnAt(c.at, "sharing_policy FATPIPE acts as SHARED, as it does in SimGrid's clusters")
 	}
-	return latency
+	return bandwidth, latency
 }
 
-// backbone makes the one link that all of a flat cluster's traffic crosses the budget of its one switch.
+// backbone makes the one link that all of a flat cluster's traffic crosses the budget of its one switch,
+// or, if flows do not share it, a limit on each.
 func (c *cluster) backbone(linkLatency units.Time) {
 	bandwidth := c.bandwidth("bb_bw")
 	if c.choice("bb_sharing_policy", "SHARED", "FATPIPE") == "SHARED" {
 		c.set("switch.xbar.bandwidth", bandwidth, "the backbone")
-	} else if bandwidth != "" {
-		c.warnAt(c.at, "bb_bw=%q is not applied: a FATPIPE backbone slows nothing unless it is narrower than bw", bandwidth)
+	} else {
+		c.set("switch.flow.max_bandwidth", bandwidth, "the backbone, which gives this to every flow")
 	}
 	if _, latency := quantity(c, "bb_lat", units.ParseTime); latency > 0 {
 		c.set("node.nic.ejection.latency", (linkLatency + latency).String(), "the backbone, and the link down from it")
 	}
 }
 
-func (c *cluster) host() {
-	loopback := c.bandwidth("loopback_bw")
+// loopback sets the way between two ranks of one host. If the file gives none, SimGrid sends their messages to
+// the host's switch and back. On a torus, whose hosts have no such cable, it ends the run.
+func (c *cluster) loopback(hasCable bool, linkBandwidth string, linkLatency units.Time) {
+	bandwidth := c.bandwidth("loopback_bw")
 	latency, _ := quantity(c, "loopback_lat", units.ParseTime)
-	c.set("node.loopback.bandwidth", loopback, "between ranks of one host")
-	c.set("node.loopback.latency", latency, "")
-	if loopback == "" {
+	switch {
+	case bandwidth == "" && hasCable:
+		bandwidth, latency = linkBandwidth, cmp.Or(latency, (2*linkLatency).String())
+		c.lines = append(c.lines, "# The file gives no loopback_bw, so messages inside a host go as if to its switch and back.",
+			"# In SimGrid they would also slow the host's other messages.")
+		c.set("node.loopback.total_bandwidth", bandwidth, "")
+	case bandwidth == "":
 		c.lines = append(c.lines, "# The file gives no loopback_bw, so messages inside a host take the default node.loopback.bandwidth.")
 	}
+	c.set("node.loopback.bandwidth", bandwidth, "between ranks of one host")
+	c.set("node.loopback.latency", latency, "")
+}
+
+func (c *cluster) host() {
 	if speed := cmp.Or(c.take("speed"), c.take("power")); speed != "" {
 		c.set("node.proc.frequency", c.flops(speed).String(), "one flop a cycle, for the compute lines of traces")
 	}

@@ -20,6 +20,7 @@ var limitKeys = [...]network.Cause{
 	Ejection:      "node.nic.ejection.bandwidth",
 	Node:          "node.nic.total_bandwidth",
 	Switch:        "switch.xbar.bandwidth",
+	Flow:          "switch.flow.max_bandwidth",
 	LoopbackFlow:  "node.loopback.bandwidth",
 	LoopbackTotal: "node.loopback.total_bandwidth",
 }
@@ -42,6 +43,7 @@ func newSpec(c *config.Config, m *topology.Machine) Spec {
 		HostCables:     hasHostCables(c, m),
 		HalfDuplex:     f.Duplex == config.HalfDuplex,
 		NodeBandwidth:  f.NICBandwidth,
+		FlowBandwidth:  f.MaxBandwidth,
 		Loopback:       Loopback{Latency: f.LoopbackLatency, Bandwidth: f.LoopbackBandwidth, Total: f.LoopbackTotal},
 		Spread:         f.Spread,
 		CongestionLoss: f.CongestionLoss,

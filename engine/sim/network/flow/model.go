@@ -49,7 +49,7 @@ func nearest(c *config.Config, m *topology.Machine) (units.Time, units.Bandwidth
 	if !spec.HostCables {
 		latency += spec.HopLatency
 	}
-	for _, limit := range []units.Bandwidth{spec.Injection.Bandwidth, spec.Ejection.Bandwidth, spec.NodeBandwidth, spec.SwitchBandwidth} {
+	for _, limit := range []units.Bandwidth{spec.Injection.Bandwidth, spec.Ejection.Bandwidth, spec.NodeBandwidth, spec.SwitchBandwidth, spec.FlowBandwidth} {
 		rate = min(rate, cmp.Or(limit, rate))
 	}
 	return latency, rate

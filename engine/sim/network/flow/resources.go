@@ -46,8 +46,8 @@ type resourceMap struct {
 
 	injection, ejection, node, sw, inside bank
 	shared                                []topology.Link // with half duplex, the resource of each link
-	loopbackRate                          float64
-	alike                                 float64 // the capacity of every link, if they are full duplex and all have the same; else 0
+	flowRate, loopbackRate                float64         // the most that one flow gets between nodes, and inside one
+	alike                                 float64         // the capacity of every link, if they are full duplex and all have the same; else 0
 
 	// Pools that never shrink: once warm, nothing is allocated, and the collector has no pointers to follow.
 	flows   pool.Pool[flow]
@@ -70,6 +70,7 @@ func newResourceMap(m *topology.Machine, router routing.Router, spec Spec) resou
 		machine: m, router: router, spec: spec,
 		capacity:     make([]float64, m.Links()),
 		flows:        pool.New[flow](m.Nodes()),
+		flowRate:     perTick(spec.FlowBandwidth),
 		loopbackRate: perTick(spec.Loopback.Bandwidth),
 		linkBytes:    make([]units.Bytes, m.Links()),
 		injected:     make([]units.Bytes, m.Nodes()),

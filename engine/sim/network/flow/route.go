@@ -44,6 +44,9 @@ func (p *resourceMap) route(f *flow, from, to topology.Node, bytes units.Bytes) 
 	if len(p.resources) > len(p.linkBytes) {
 		p.crossEnds(f, from, to)
 	}
+	if p.flowRate < f.ceiling {
+		f.ceiling, f.limit = p.flowRate, Flow
+	}
 	f.latency = p.latency(f.hops)
 }
 

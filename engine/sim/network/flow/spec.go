@@ -19,6 +19,7 @@ type Spec struct {
 
 	NodeBandwidth   units.Bandwidth // of all that enters and leaves one node
 	SwitchBandwidth units.Bandwidth // of all that passes one switch
+	FlowBandwidth   units.Bandwidth // of each flow between nodes, however many there are
 	Loopback        Loopback
 
 	// Tolerance bounds the mean fraction of their own times for which flows may wait for their shares or
@@ -50,6 +51,7 @@ const (
 	Ejection
 	Node
 	Switch
+	Flow
 	LoopbackFlow
 	LoopbackTotal
 )
