@@ -53,12 +53,18 @@ func (e *encoder) value(v reflect.Value) {
 		e.bytes(unsafe.Slice(unsafe.StringData(v.String()), v.Len()))
 	case reflect.Struct:
 		for i := range v.NumField() {
-			e.value(field(v, i))
+			if f := field(v, i); !opaque(f.Kind()) || !staysBehind(v.Type(), i) {
+				e.value(f)
+			}
 		}
 	case reflect.Array:
 		e.elements(v)
 	case reflect.Slice, reflect.Map, reflect.Pointer:
 		e.reference(v)
+	default:
+		if !v.IsNil() {
+			panic("wire: a " + v.Type().String() + " cannot travel")
+		}
 	}
 }
 

@@ -2,7 +2,10 @@
 //
 // Both ends are the same binary, so there is no schema: a value is walked by reflection, unexported
 // fields included, and whatever holds no pointers travels as its own memory. That is what lets the
-// loads of six million links cross in the time of one copy. Interfaces, functions and channels arrive nil.
+// loads of six million links cross in the time of one copy.
+//
+// Interfaces, functions and channels cannot travel. Check finds them in a type, and Encode panics at one that is not nil,
+// unless it is a field with the tag `wire:"-"`, which says that the receiver does without it.
 package wire
 
 import (

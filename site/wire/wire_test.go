@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"reflect"
+	"strings"
 	"testing"
 	"testing/quick"
 )
@@ -36,7 +37,7 @@ func TestUnexportedFieldsAndCyclesSurvive(t *testing.T) {
 	type ring struct {
 		label string
 		next  *ring
-		err   error
+		err   error `wire:"-"`
 	}
 	in := &ring{label: "a", err: io.EOF}
 	in.next = &ring{label: "b", next: in}
@@ -71,5 +72,30 @@ func TestCutMessageIsAnError(t *testing.T) {
 		if NewDecoder(bytes.NewReader(whole[:n])).Decode(new(sample)) == nil {
 			t.Errorf("%d of %d bytes decoded", n, len(whole))
 		}
+	}
+}
+
+func TestWhatCannotTravelIsRefused(t *testing.T) {
+	type inner struct{ done func() }
+	type outer struct{ parts map[string][]*inner }
+	for want, pointer := range map[string]any{
+		"outer.parts.done has the type func()": &outer{map[string][]*inner{"a": {{func() {}}}}},
+		"type error":                           &[]error{io.EOF},
+		"type chan int":                        new(make(chan int)),
+	} {
+		if err := Check(reflect.TypeOf(pointer)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+		func() {
+			defer func() {
+				if recover() == nil {
+					t.Errorf("%T was encoded", pointer)
+				}
+			}()
+			Encode(pointer)
+		}()
+	}
+	if err := Check(reflect.TypeFor[sample]()); err != nil {
+		t.Error(err)
 	}
 }

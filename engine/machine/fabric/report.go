@@ -14,8 +14,8 @@ import (
 // Report is what an administrator wants to know of a fabric.
 type Report struct {
 	Machine *topology.Machine
-	Router  routing.Router
-	Routing string // the router's name
+	Router  routing.Router `wire:"-"` // the page does without it
+	Routing string         // the router's name
 
 	Switches, Hosts, Cables int // that work; cables between switches
 	// Working is how a lattice was recovered from cabling, or nil.
