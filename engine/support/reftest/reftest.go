@@ -1,5 +1,5 @@
 // Package reftest gives tests the reference data in the folder "shared" beside the checkout.
-// The data is partly other people's, so it is not in the repository.
+// The data is partly other people's, so the repository has only some of the rest, in this package's testdata.
 package reftest
 
 import (
@@ -12,17 +12,23 @@ import (
 )
 
 // Path returns the path of a file or folder under shared/reference, such as "sst-macro/times.csv".
-// Without the data it skips the test, or fails it if CI is set.
+// Without that folder it looks in testdata, and failing that skips the test. If CI is set, the folder must be there.
 func Path(tb testing.TB, elem ...string) string {
 	tb.Helper()
-	dir := filepath.Join(ModuleRoot(tb), "..", "shared", "reference")
-	if _, err := os.Stat(dir); err != nil {
-		if os.Getenv("CI") != "" {
-			tb.Fatalf("CI needs the reference data: %v", err)
-		}
+	root, name := ModuleRoot(tb), filepath.Join(elem...)
+	dir := filepath.Join(root, "..", "shared", "reference")
+	_, err := os.Stat(dir)
+	if err == nil {
+		return filepath.Join(dir, name)
+	}
+	if os.Getenv("CI") != "" {
+		tb.Fatalf("CI needs the reference data: %v", err)
+	}
+	sample := filepath.Join(root, "engine", "support", "reftest", "testdata", name)
+	if _, missing := os.Stat(sample); missing != nil {
 		tb.Skipf("no reference data: %v", err)
 	}
-	return filepath.Join(dir, filepath.Join(elem...))
+	return sample
 }
 
 // FS returns a folder under shared/reference.
