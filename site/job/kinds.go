@@ -5,7 +5,7 @@ var kinds = []server{
 	Run,
 	Summarise,
 	Explain,
-	Steps, ExportGOAL, PlanSweep, RunSweep, PlanTuning, Tune,
+	Steps, Prove, ExportGOAL, PlanSweep, RunSweep, PlanTuning, Tune,
 	Calibrate,
 	Fabric,
 	Timeline, Mailbox, Film, Probe, Export,

@@ -9,58 +9,73 @@ import (
 	"github.com/toruscope/toruscope/engine"
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
+	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/workload"
 	"github.com/toruscope/toruscope/engine/workload/collective"
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
-// maxDrawn is the limit on the messages of a diagram.
-const maxDrawn = 20_000
+// MaxDrawn is the limit on the messages of a diagram.
+const MaxDrawn = 20_000
 
-// Miniature is the workload on a few ranks.
-type Miniature struct {
-	Collective, Algorithm string // what a selector chose for the real ranks, if there is one
+// Listing is the messages of a workload, for a diagram.
+type Listing struct {
+	Collective, Algorithm string // what a selector chose for the run's ranks, if there is one
 	Radix                 int
-	Ranks, PerNode        int
+	NodeOf                []topology.Node // by rank
 	Sends                 []workload.Send
 	Carried               [][]collective.Span // by send; nil unless the workload is one collective
-	Verdict               workload.Verdict
+	// Shape is nil for the run's own messages. Otherwise they are those of another number of ranks, on a torus of this shape.
+	Shape []int
 }
 
-// Steps makes the miniature with so many ranks.
-var Steps = onBase("steps", func(_ context.Context, base *engine.Base, ranks int) (*Miniature, error) {
-	full, err := base.Prepare()
+// Steps lists the run's messages if it has so many ranks, and otherwise those of the same work on so many.
+var Steps = onBase("steps", func(_ context.Context, base *engine.Base, ranks int) (*Listing, error) {
+	x, err := base.Prepare()
 	if err != nil {
 		return nil, err
 	}
-	cfg, err := shrink(full, ranks)
-	if err != nil {
-		return nil, err
-	}
-	x, err := engine.Prepare(cfg)
-	if err != nil {
-		return nil, err
+	l := &Listing{}
+	if x.Workload.Ranks != ranks {
+		cfg, err := resized(x, ranks)
+		if err != nil {
+			return nil, err
+		}
+		if x, err = engine.Prepare(cfg); err != nil {
+			return nil, err
+		}
+		l.Shape = cfg.Topology.Geometry
 	}
 	w := x.Workload
-	if w.Estimate.Messages > maxDrawn {
-		return nil, diag.Newf("on %d ranks this is %d messages, above the limit of %d for a diagram", ranks, w.Estimate.Messages, maxDrawn).
+	if w.Estimate.Messages > MaxDrawn {
+		return nil, diag.Newf("on %d ranks this is %d messages, above the limit of %d for a diagram", ranks, w.Estimate.Messages, MaxDrawn).
 			Advise("use fewer ranks, segments or repeats")
 	}
-	m := &Miniature{Collective: w.Collective, Algorithm: w.Algorithm, Radix: w.Radix, Ranks: w.Ranks, PerNode: cfg.Workload.PPN, Verdict: w.Prove()}
+	l.Collective, l.Algorithm, l.Radix, l.NodeOf = w.Collective, w.Algorithm, w.Radix, w.NodeOf[:w.Ranks]
 	if w.Plan != nil {
-		m.Carried = carried(w.Plan, w.Ranks)
+		l.Carried = carried(w.Plan, w.Ranks)
 	}
-	m.Sends, err = w.Steps()
-	return m, err
+	l.Sends, err = w.Sends()
+	return l, err
 })
 
-// shrink copies what the first job runs, and nothing of its machine but that nodes hold several ranks.
-func shrink(x *engine.Experiment, ranks int) (*config.Config, error) {
-	settings, scope := x.Config.WorkloadOf(0)
-	if settings.File != "" || len(x.Config.Asked(scope)) == 0 && x.Workload.Jobs[0].Plan == nil {
-		return nil, diag.Newf("a replay or an application has no diagram").Advise("the timeline shows its messages")
+// Prove follows the data through the run's own schedule.
+var Prove = Define("prove", func(_ context.Context, s Source, _ func(float64)) (workload.Verdict, error) {
+	x, err := s.Prepare()
+	if err != nil {
+		return workload.Verdict{}, err
 	}
-	keys := []string{fmt.Sprint("workload.ranks=", ranks), fmt.Sprint("workload.ppn=", min(x.Config.Workload.PPN, max(ranks/2, 1), 4))}
+	return x.Workload.Prove(), nil
+})
+
+// resized copies what the first job runs, and nothing of its machine but that nodes hold several ranks.
+func resized(x *engine.Experiment, ranks int) (*config.Config, error) {
+	settings, scope := x.Config.WorkloadOf(0)
+	if settings.File != "" || workload.Application(x.Config, 0) != "" {
+		return nil, diag.Newf("a replay or an application can be drawn only on its own %d ranks", x.Workload.Ranks).Advise("the timeline shows its messages")
+	}
+	perNode := min(x.Config.Workload.PPN, max(ranks/2, 1))
+	keys := []string{fmt.Sprint("workload.ranks=", ranks), fmt.Sprint("workload.ppn=", perNode), "defaults=" + string(x.Config.Defaults)}
 	for _, name := range x.Config.Asked(scope) {
 		if value := x.Config.Text(scope + "." + name); value != "" && name != "grid" && (name != "root" || settings.Root < ranks) {
 			keys = append(keys, "workload."+name+"="+value)

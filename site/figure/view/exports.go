@@ -11,15 +11,27 @@ type Exports struct {
 	App     *app.App
 	Formats []export.Format
 
+	run  Seen[*app.Run]
 	file job.Slot[[]byte]
 }
 
+// Compute drops the error of an export once its run is no longer on show.
+func (c *Exports) Compute() {
+	if c.run.Changed(c.App.Run) {
+		c.file.Err = nil
+	}
+}
+
 func (c *Exports) start(format export.Format) {
+	run := c.App.Run
 	c.file.Done = func() {
 		if c.file.Err == nil {
 			c.App.Download(format.FileName(), format.MIME(), c.file.Value)
 		}
-		c.file.Value = nil
+		if c.file.Value = nil; c.file.Err != nil && run != c.App.Run {
+			c.App.Notify("The export of the run before has failed: " + c.file.Err.Error() + ".")
+			c.file.Err = nil
+		}
 	}
 	job.Export.Into(&c.file, c.App.Jobs, job.ExportInput{Source: c.App.Run.Source, Format: format, Messages: c.App.Run.Result.Summary.Messages})
 }

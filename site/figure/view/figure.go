@@ -25,14 +25,14 @@ type Figure struct {
 	Fit  bool                // be lower than the figure would like, if that saves scrolling
 	// Exports are the files of the run on show to offer beside PNG and SVG.
 	Exports []export.Format
-	// Camera, if set, is where the point of view is kept, so that the owner can reset it or share it.
-	Camera *figure.Camera
+	// Camera, if set, is the name that the point of view is kept under, in place of Name. Figures that share one move together.
+	Camera string
 
-	own     figure.Camera
 	canvas  browser.Canvas
 	painted figure.Figure
 	frame   figure.Frame  // as painted
 	space   browser.Space // likewise
+	asked   figure.Camera // likewise, before the figure's limits
 
 	hit     *figure.Hit
 	pointer figure.Point
@@ -73,7 +73,12 @@ func (c *Figure) Compute() {
 	}
 }
 
-func (c *Figure) camera() *figure.Camera { return cmp.Or(c.Camera, &c.own) }
+func (c *Figure) camera() figure.Camera { return Camera(c.App, cmp.Or(c.Camera, c.Name)) }
+
+func (c *Figure) setCamera(camera figure.Camera) {
+	SetCamera(c.App, cmp.Or(c.Camera, c.Name), camera)
+	c.hit = nil
+}
 
 func (c *Figure) attach(element vugujs.Value) {
 	c.canvas, c.painted = c.App.Host.Painter.Attach(element), nil
@@ -83,9 +88,13 @@ func (c *Figure) attach(element vugujs.Value) {
 func (c *Figure) seen() figure.Frame {
 	const tools, least = 46, 300 // the heights of what lies below a figure, and of a figure
 	width := cmp.Or(c.space.Width, exportWidth)
-	f := figure.Frame{Width: width, Height: c.Of.Height(width), Theme: Theme(c.App), Camera: *c.camera()}
+	f := figure.Frame{Width: width, Height: c.Of.Height(width), Theme: Theme(c.App)}
 	if c.Fit && c.space.Below > least { // with less, it is below another figure
 		f.Height = min(f.Height, max(least, c.space.Below-tools))
+	}
+	if fig, ok := c.Of.(figure.Steerable); ok && c.moved() {
+		f.Camera = c.camera()
+		f.Camera = fig.Steer(figure.Gesture{Zoom: 1}, f) // a link may ask for more than the figure allows
 	}
 	return f
 }
@@ -98,12 +107,12 @@ func (c *Figure) paint() {
 		c.canvas.Measure() // what is around a new figure may be new too
 	}
 	space := c.canvas.Space()
-	same := c.Of == c.painted && space == c.space && c.frame.Theme == Theme(c.App) && c.frame.Camera == *c.camera()
+	same := c.Of == c.painted && space == c.space && c.frame.Theme == Theme(c.App) && c.asked == c.camera()
 	if hidden := space.Width < 100; same || hidden {
 		return
 	}
 	sharp := space.Density == c.space.Density
-	c.space = space
+	c.space, c.asked = space, c.camera()
 	if frame := c.seen(); c.Of != c.painted || frame != c.frame || !sharp { // more room need not change the frame
 		c.painted, c.frame = c.Of, frame
 		c.canvas.Paint(c.Of, frame)

@@ -25,11 +25,11 @@ func (c *Figure) steerable() bool {
 	return ok && !c.tabled
 }
 
-func (c *Figure) moved() bool { return *c.camera() != figure.Camera{} }
+func (c *Figure) moved() bool { return c.camera() != figure.Camera{} }
 
 func (c *Figure) zoomed() bool { return c.camera().X.Gain+c.camera().Y.Gain > 0 }
 
-func (c *Figure) reset() { *c.camera(), c.hit = figure.Camera{}, nil }
+func (c *Figure) reset() { c.setCamera(figure.Camera{}) }
 
 // grip tells the style sheet which cursor to show, and whether a finger moves the figure or the page.
 func (c *Figure) grip() string {
@@ -46,7 +46,7 @@ func (c *Figure) grip() string {
 
 func (c *Figure) steer(g figure.Gesture) {
 	if fig, ok := c.Of.(figure.Steerable); ok && c.frame.Width > 0 {
-		*c.camera(), c.hit = fig.Steer(g, c.seen()), nil
+		c.setCamera(fig.Steer(g, c.seen()))
 	}
 }
 

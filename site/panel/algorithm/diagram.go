@@ -6,22 +6,39 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/result"
 	"github.com/toruscope/toruscope/engine/support/stable"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/site/figure"
 	"github.com/toruscope/toruscope/site/job"
+	"github.com/toruscope/toruscope/site/widget"
 )
 
 // diagram draws a line for each rank, with time running right, and an arrow for each message.
 type diagram struct {
-	*job.Miniature
+	*job.Listing
+	ranks   int
+	perNode int // the most
 	steps   int
 	phases  []string
 	largest units.Bytes
+	caveats figure.Caveats
 }
 
-func newDiagram(m *job.Miniature) *diagram {
-	d := &diagram{Miniature: m, steps: 1, largest: 1}
+// newDiagram says in the figure how the listing differs from the run, if it does.
+func newDiagram(m *job.Listing, run *result.Summary) *diagram {
+	d := &diagram{Listing: m, ranks: len(m.NodeOf), steps: 1, largest: 1}
+	onNode := map[topology.Node]int{}
+	for _, node := range m.NodeOf {
+		onNode[node]++
+		d.perNode = max(d.perNode, onNode[node])
+	}
+	if m.Shape != nil {
+		d.caveats = figure.Caveats{fmt.Sprintf("These are not the run's own messages. They are the %s of the same work on %d ranks, %d to a node of a torus %s. The run has %s on %s.",
+			widget.Counted(len(m.Sends), "message"), d.ranks, d.perNode, config.FormatInts(m.Shape), widget.Counted(run.Messages, "message"), widget.Counted(run.Ranks, "rank"))}
+	}
 	firstStep := map[string]int32{}
 	for _, s := range m.Sends {
 		d.steps, d.largest = max(d.steps, int(s.Step)), max(d.largest, s.Bytes)
@@ -36,7 +53,7 @@ func newDiagram(m *job.Miniature) *diagram {
 }
 
 func (d *diagram) Title() string {
-	return fmt.Sprintf("The steps of %s on %d ranks", strings.TrimSpace(d.Collective+" "+d.Algorithm), d.Ranks)
+	return fmt.Sprintf("The steps of %s on %d ranks", strings.TrimSpace(d.Collective+" "+d.Algorithm), d.ranks)
 }
 
 const (
@@ -45,6 +62,7 @@ const (
 	topMargin   = 44
 	widestStep  = 190
 	swatch      = 24
+	footMargin  = 8
 )
 
 // legend returns where each phase's entry starts, counted from the legend's corner, and last where the note on widths does.
@@ -63,13 +81,14 @@ func (d *diagram) legend(width float64) []figure.Point {
 
 func (d *diagram) widthNote() string { return "widest: " + d.largest.String() }
 
-func (d *diagram) legendHeight(width float64) float64 {
+// footHeight is that of the legend and the caveats.
+func (d *diagram) footHeight(width float64) float64 {
 	places := d.legend(width)
-	return places[len(places)-1].Y + 2*figure.LineHeight
+	return places[len(places)-1].Y + 2*figure.LineHeight + d.caveats.Height(width-2*footMargin)
 }
 
 func (d *diagram) Height(width float64) float64 {
-	return topMargin + float64(d.Ranks)*figure.Clamp(320/float64(d.Ranks), 16, 44) + d.legendHeight(width)
+	return topMargin + float64(d.ranks)*figure.Clamp(320/float64(d.ranks), 16, 44) + d.footHeight(width)
 }
 
 // grid maps ranks and steps to the frame.
@@ -78,7 +97,7 @@ type grid struct{ step, row float64 }
 func (d *diagram) grid(f figure.Frame) grid {
 	return grid{
 		step: min((f.Width-leftMargin-rightMargin)/float64(d.steps), widestStep),
-		row:  (f.Height - topMargin - d.legendHeight(f.Width)) / float64(d.Ranks),
+		row:  (f.Height - topMargin - d.footHeight(f.Width)) / float64(d.ranks),
 	}
 }
 
@@ -98,29 +117,34 @@ func (d *diagram) Draw(s figure.Surface, f figure.Frame) {
 	d.drawRanks(s, f, g)
 	d.drawSteps(s, f, g)
 	d.drawMessages(s, f, g)
-	places, top := d.legend(f.Width), f.Height-d.legendHeight(f.Width)+figure.LineHeight
+	places, top := d.legend(f.Width), f.Height-d.footHeight(f.Width)+figure.LineHeight
 	for i, text := range append(slices.Clone(d.phases), d.widthNote()) {
-		at, pen := places[i].Add(figure.Pt(8, top)), figure.Pen{Color: f.Theme.Hue(i), Width: 2}
+		at, pen := places[i].Add(figure.Pt(footMargin, top)), figure.Pen{Color: f.Theme.Hue(i), Width: 2}
 		if i == len(d.phases) {
 			pen = figure.Pen{Color: f.Theme.Muted, Width: penWidth(widths - 1)}
 		}
 		figure.StrokeLine(s, pen, at, at.Add(figure.Pt(swatch-6, 0)))
 		s.Text(at.Add(figure.Pt(swatch, 0)), text, f.Theme.Caption())
 	}
+	width := f.Width - 2*footMargin
+	d.caveats.Draw(s, figure.Pt(footMargin, f.Height-d.caveats.Height(width)), width, f.Theme)
 }
 
 // drawRanks shades every other node, if ranks share them.
 func (d *diagram) drawRanks(s figure.Surface, f figure.Frame, g grid) {
 	var nodes, lines figure.Path
-	for r := range d.Ranks {
-		if start := g.at(r, 0); d.PerNode > 1 && r/d.PerNode%2 == 0 {
+	for r, shaded := 0, false; r < d.ranks; r++ {
+		if r == 0 || d.NodeOf[r] != d.NodeOf[r-1] {
+			shaded = !shaded
+		}
+		if start := g.at(r, 0); shaded && d.perNode > 1 {
 			nodes.Rect(figure.Rect{X: 4, Y: start.Y - g.row/2, W: g.at(r, d.steps).X + 4, H: g.row})
 		}
 		lines.Line(g.at(r, 0), g.at(r, d.steps))
 	}
 	s.Fill(&nodes, f.Theme.Rule.Fade(0.4))
 	s.Stroke(&lines, figure.Pen{Color: f.Theme.Rule, Width: 1})
-	for r := range d.Ranks {
+	for r := range d.ranks {
 		s.Text(g.at(r, 0).Sub(figure.Pt(8, 0)), "rank "+strconv.Itoa(r), f.Theme.Label().Aligned(figure.End))
 	}
 }
@@ -134,7 +158,7 @@ func (d *diagram) drawSteps(s figure.Surface, f figure.Frame, g grid) {
 	var marks figure.Path
 	for step := 0; step <= d.steps; step += every {
 		x := g.at(0, step).X
-		marks.Line(figure.Pt(x, topMargin), figure.Pt(x, topMargin+float64(d.Ranks)*g.row))
+		marks.Line(figure.Pt(x, topMargin), figure.Pt(x, topMargin+float64(d.ranks)*g.row))
 		if step < d.steps {
 			s.Text(figure.Pt(x+g.step/2, topMargin-10), strconv.Itoa(step+1), f.Theme.Label().Aligned(figure.Middle))
 		}

@@ -1,15 +1,19 @@
-// Package algorithm is the tab that says what the chosen algorithm does, and draws its steps for a few ranks.
+// Package algorithm is the tab that says what the chosen algorithm does, draws its steps, and proves them.
 package algorithm
 
 //go:generate go tool vugugen -skip-go-mod -skip-main
 //go:generate gofmt -w .
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
+	"github.com/toruscope/toruscope/engine/result"
+	"github.com/toruscope/toruscope/engine/workload"
 	"github.com/toruscope/toruscope/engine/workload/collective"
 	"github.com/toruscope/toruscope/site/app"
+	"github.com/toruscope/toruscope/site/figure/view"
 	"github.com/toruscope/toruscope/site/job"
 	"github.com/toruscope/toruscope/site/widget"
 )
@@ -18,44 +22,80 @@ import (
 const (
 	ranksKey     = "steps.ranks"
 	defaultRanks = 8
-	wholeRanks   = 16 // a run of up to this many is drawn as it is
-	mostRanks    = 32
+	wholeRanks   = 32 // a run of up to this many is drawn as it is
+	mostRanks    = 64
 )
 
 // Panel is the tab.
 type Panel struct {
 	App *app.App
 
-	seenRun   *app.Run
-	seenRanks int
-	miniature job.Slot[*job.Miniature]
-	export    job.Slot[job.GOALFile]
-	diagram   *diagram
-	entry     collective.Algorithm
+	run     view.Seen[*app.Run]
+	drawn   view.Seen[drawing]
+	listing job.Slot[*job.Listing]
+	listed  bool // the listing has ended, and was not cancelled
+	proof   job.Slot[workload.Verdict]
+	export  job.Slot[job.GOALFile]
+	diagram *diagram
+	entry   collective.Algorithm
+}
+
+// drawing is all that the diagram depends on.
+type drawing struct {
+	run   *app.Run
+	ranks int
 }
 
 func (c *Panel) ranks() int {
 	if n, err := strconv.Atoi(c.App.View(ranksKey)); err == nil {
 		return min(max(n, 2), mostRanks)
 	}
-	if run := c.App.Run; run != nil && run.Result.Summary.Ranks <= wholeRanks {
-		return max(run.Result.Summary.Ranks, 2)
+	if s := c.summary(); s.Ranks <= wholeRanks && s.Messages <= job.MaxDrawn {
+		return s.Ranks
 	}
 	return defaultRanks
 }
 
-// Compute follows the run on show.
-func (c *Panel) Compute() {
-	if run := c.App.Run; run != nil && (run != c.seenRun || c.ranks() != c.seenRanks) {
-		c.seenRun, c.seenRanks, c.miniature.Done = run, c.ranks(), c.show
-		job.Steps.Into(&c.miniature, c.App.Jobs, job.With[int]{Source: run.Source, Value: c.seenRanks})
+func (c *Panel) summary() *result.Summary { return &c.App.Run.Result.Summary }
+
+// canDrawRun reports whether the diagram is of other ranks than the run's, and need not be.
+func (c *Panel) canDrawRun() bool {
+	s := c.summary()
+	return s.Ranks != c.ranks() && s.Ranks <= mostRanks && s.Messages <= job.MaxDrawn
+}
+
+func (c *Panel) drawRun() {
+	if c.App.SetView(ranksKey, ""); c.canDrawRun() {
+		c.App.SetView(ranksKey, strconv.Itoa(c.summary().Ranks))
 	}
 }
 
-func (c *Panel) show() {
-	c.diagram, c.entry = nil, collective.Algorithm{}
-	if m := c.miniature.Value; m != nil {
-		c.diagram = newDiagram(m)
+// Compute follows the run on show. The last diagram stays until the next is ready, so that the tab does not blink.
+func (c *Panel) Compute() {
+	run := c.App.Run
+	if c.run.Changed(run) {
+		c.export.Err = nil
+		c.prove()
+	}
+	if run != nil && c.drawn.Changed(drawing{run, c.ranks()}) {
+		c.listing.Done, c.listed = func() { c.show(run) }, false
+		job.Steps.Into(&c.listing, c.App.Jobs, job.With[int]{Source: run.Source, Value: c.ranks()})
+	}
+	if run == nil || !c.listed && !c.listing.Running() { // it was cancelled
+		c.diagram = nil
+	}
+}
+
+func (c *Panel) prove() {
+	if view.Forget(&c.proof); c.App.Run != nil {
+		job.Prove.Into(&c.proof, c.App.Jobs, c.App.Run.Source)
+	}
+}
+
+func (c *Panel) show(run *app.Run) {
+	c.diagram, c.entry, c.listed = nil, collective.Algorithm{}, true
+	if m := c.listing.Value; m != nil {
+		c.diagram = newDiagram(m, &run.Result.Summary)
 		c.entry, _ = collective.Lookup(m.Collective, m.Algorithm) // a pattern or a sequence has no entry
 	}
 }
@@ -90,12 +130,15 @@ func (c *Panel) facts() (facts [][2]string) {
 	return facts
 }
 
+// verdict is always about the run's own schedule, whatever is drawn.
 func (c *Panel) verdict() string {
-	return fmt.Sprintf("%s on %d ranks. %s", widget.Counted(len(c.diagram.Sends), "message"), c.diagram.Ranks, widget.Sentence(c.diagram.Verdict.Text))
+	s := c.summary()
+	return "The run has " + widget.Counted(s.Messages, "message") + " on " + widget.Counted(s.Ranks, "rank") + ". " +
+		widget.Sentence(cmp.Or(c.proof.Value.Text, "not checked yet"))
 }
 
 func (c *Panel) verdictClass() string {
-	switch v := c.diagram.Verdict; {
+	switch v := c.proof.Value; {
 	case v.Verified:
 		return "note good"
 	case v.Wrong:

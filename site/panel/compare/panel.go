@@ -16,7 +16,6 @@ type Panel struct {
 
 	drawn          view.Seen[drawing]
 	sides          [2]side
-	cameras        [2]figure.Camera
 	verdict        string
 	lines, figures [][]string
 }
@@ -29,7 +28,7 @@ type drawing struct {
 type side struct {
 	name, heading string
 	figure        *netmap.Map
-	camera        *figure.Camera
+	camera        string // the name that it is kept under
 }
 
 var (
@@ -79,10 +78,10 @@ func (c *Panel) draw(d drawing) {
 	for i, run := range d.runs {
 		s, summary := &c.sides[i], &run.Result.Summary
 		options[i].Min, options[i].Max = low, high
-		s.figure, s.name, s.camera = s.figure.With(options[i]), [...]string{"pinned", "current"}[i], &c.cameras[i]
+		s.figure, s.name = s.figure.With(options[i]), [...]string{"pinned", "current"}[i]
 		s.heading = [...]string{"Pinned: ", "Current: "}[i] + figure.Seconds.Format(summary.Seconds) + ", " + cmp.Or(summary.Algorithm, summary.Collective)
 		if summary.Machine == d.runs[0].Result.Summary.Machine {
-			s.camera = &c.cameras[0] // maps of one machine move together
+			s.camera = c.sides[0].name // maps of one machine move together
 		}
 	}
 }

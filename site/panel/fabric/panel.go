@@ -19,10 +19,12 @@ import (
 type Panel struct {
 	App *app.App
 
-	seen     view.Seen[*config.Config]
-	asked    job.Source // only its files count
-	settings string     // of the analysis that was asked for
-	analysis job.Slot[*fabric.Report]
+	experiment view.Seen[app.ExperimentID]
+	seen       view.Seen[*config.Config]
+	asked      job.Source // only its files count
+	settings   string     // of the analysis that was asked for
+	analysis   job.Slot[*fabric.Report]
+	answered   bool // it has ended, and was not cancelled
 
 	report   *fabric.Report // the last that succeeded, so that a fault which cuts the machine can be undone on the map
 	routings []string
@@ -52,9 +54,13 @@ var shown = view.Setting{Key: "fabric.show", Label: "Show", Options: []view.Opti
 // Compute analyses the fabric again when the config has changed something that it depends on.
 func (c *Panel) Compute() {
 	a := c.App
+	if c.experiment.Changed(a.Experiment()) {
+		c.analysis.Cancel()
+		*c = Panel{App: a, experiment: c.experiment, pasted: c.pasted}
+	}
 	if !a.Unvetted() && c.seen.Changed(a.Config) && a.LoadError() == nil {
 		if settings := fabricSettings(a.Config); settings != c.settings || !c.asked.SameFiles(a.Source()) {
-			c.settings, c.asked, c.analysis.Done = settings, a.Source(), c.takeReport
+			c.settings, c.asked, c.analysis.Done, c.answered = settings, a.Source(), c.takeReport, false
 			job.Fabric.Into(&c.analysis, a.Jobs, c.asked)
 		}
 	}
@@ -75,7 +81,7 @@ func fabricSettings(cfg *config.Config) string {
 
 func (c *Panel) takeReport() {
 	r := c.analysis.Value
-	if r == nil {
+	if c.answered = true; r == nil {
 		return
 	}
 	if c.report == nil || !slices.Equal(r.Machine.First, c.report.Machine.First) {
@@ -139,8 +145,15 @@ func (c *Panel) Still() string {
 	return view.Still(c.App, c.figure)
 }
 
-// current reports whether the report describes the config, whose analysis may have failed.
-func (c *Panel) current() bool { return c.report != nil && c.analysis.Err == nil }
+// current reports whether the report describes the config, or is about to be replaced by one that does.
+func (c *Panel) current() bool {
+	return c.report != nil && c.analysis.Err == nil && (c.answered || c.analysis.Running()) && c.App.LoadError() == nil
+}
+
+// cancelled reports whether the user has stopped the analysis.
+func (c *Panel) cancelled() bool { return c.settings != "" && !c.answered && !c.analysis.Running() }
+
+func (c *Panel) analyseAgain() { c.seen, c.settings = view.Seen[*config.Config]{}, "" }
 
 func (c *Panel) verdictClass() string {
 	switch v := c.report.Verdict; {

@@ -15,6 +15,9 @@ import (
 
 var formats = []export.Format{export.LinksCSV}
 
+// The names of the two figures.
+const flatName, solidName = "map", "map-3d"
+
 // Panel is the Map tab.
 type Panel struct {
 	App *app.App
@@ -24,15 +27,15 @@ type Panel struct {
 	player   Player
 	detail   Detail
 
-	flat, solid             *netmap.Map // nil when not on show
-	flatCamera, solidCamera figure.Camera
+	flat, solid *netmap.Map // nil when not on show
 
-	run     view.Seen[*app.Run]
-	machine string // what the cameras and the selection belong to
-	drawn   view.Seen[drawing]
-	ranged  view.Seen[drawing]
-	low     float64 // of the film's one scale
-	high    float64
+	run        view.Seen[*app.Run]
+	experiment app.ExperimentID
+	machine    string // with the experiment, what the cameras and the selection belong to
+	drawn      view.Seen[drawing]
+	ranged     view.Seen[drawing]
+	low        float64 // of the film's one scale
+	high       float64
 }
 
 // drawing is all that the maps depend on.
@@ -75,11 +78,12 @@ func (c *Panel) Compute() {
 // adopt starts on a new run. The point of view and the selection outlive an edit, unless it changes the machine.
 func (c *Panel) adopt(m *topology.Machine) {
 	c.settings, c.flat, c.solid = settingsOf(m, c.App.Embedded()), nil, nil
-	if c.machine != "" && c.machine != m.Describe() {
-		c.flatCamera, c.solidCamera = figure.Camera{}, figure.Camera{}
+	if c.experiment == c.App.Experiment() && c.machine != m.Describe() {
+		view.SetCamera(c.App, flatName, figure.Camera{})
+		view.SetCamera(c.App, solidName, figure.Camera{})
 		c.pick(figure.Target{})
 	}
-	c.machine = m.Describe()
+	c.experiment, c.machine = c.App.Run.Experiment, m.Describe()
 }
 
 // showsMore keeps the first screen calm, but never hides a setting that is in use.

@@ -228,12 +228,11 @@ func (c *Panel) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 						}
 						vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
 						vgcomp.App = c.App
-						vgcomp.Camera = &c.flatCamera
 						vgcomp.Exports = formats
 						vgcomp.Fit = true
+						vgcomp.Name = flatName
 						vgcomp.Of = c.flat
 						vgcomp.Pick = c.click
-						vgcomp.Name = "map"
 						vgout.Components = append(vgout.Components, vgcomp)
 						vgn = &vugu.VGNode{Component: vgcomp}
 						vgparent.AppendChild(vgn)
@@ -253,12 +252,11 @@ func (c *Panel) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 						}
 						vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
 						vgcomp.App = c.App
-						vgcomp.Camera = &c.solidCamera
 						vgcomp.Exports = formats
 						vgcomp.Fit = true
+						vgcomp.Name = solidName
 						vgcomp.Of = c.solid
 						vgcomp.Pick = c.click
-						vgcomp.Name = "map-3d"
 						vgout.Components = append(vgout.Components, vgcomp)
 						vgn = &vugu.VGNode{Component: vgcomp}
 						vgparent.AppendChild(vgn)

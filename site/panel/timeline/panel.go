@@ -16,6 +16,9 @@ import (
 
 const pickKey = "timeline.pick"
 
+// The whole run and a part that was recorded by itself each have a camera. A link opens the whole, with that part in view.
+const wholeCamera, partCamera = "timeline", "timeline-part"
+
 var (
 	formats = []export.Format{export.Paje, export.Perfetto, export.RanksCSV}
 	lines   = view.Setting{Key: "timeline.lines", Label: "Lines", Options: []view.Option{
@@ -33,14 +36,14 @@ func Open(a *app.App, rank int) {
 type Panel struct {
 	App *app.App
 
-	run     view.Seen[*app.Run]
-	window  timeline.Window // of the record; zero for the whole run
-	current bool            // the record is the one last asked for
-	record  job.Slot[*timeline.Timeline]
+	run        view.Seen[*app.Run]
+	experiment app.ExperimentID // of the run
+	window     timeline.Window  // of the record; zero for the whole run
+	current    bool             // the record is the one last asked for
+	record     job.Slot[*timeline.Timeline]
 
-	drawn  view.Seen[gantt.Chart]
-	chart  *gantt.Chart
-	camera figure.Camera
+	drawn view.Seen[gantt.Chart]
+	chart *gantt.Chart
 
 	selected figure.Target
 	listed   view.Seen[mailboxRequest]
@@ -59,7 +62,12 @@ func (c *Panel) Compute() {
 		return
 	}
 	if c.run.Changed(a.Run) {
-		c.widen()
+		if c.experiment == a.Experiment() {
+			c.widen()
+		} else {
+			c.ask(timeline.Window{}) // another experiment comes with its own camera
+		}
+		c.experiment = a.Run.Experiment
 	}
 	if c.selected = view.Selected(a, pickKey); c.listed.Changed(mailboxRequest{a.Run, c.selected}) {
 		if view.Forget(&c.mailbox); c.selected.Kind == figure.Rank {
@@ -84,7 +92,10 @@ func (c *Panel) Compute() {
 // ask records a window. The last timeline stays up until then, so that the page does not jump with each edit.
 func (c *Panel) ask(w timeline.Window) {
 	last := c.record.Value
-	c.record.Done = func() { c.window, c.camera, c.current = w, figure.Camera{}, true }
+	c.record.Done = func() {
+		c.window, c.current = w, true
+		view.SetCamera(c.App, partCamera, figure.Camera{})
+	}
 	view.Ask(c.App, job.Timeline, &c.record, w)
 	c.record.Value, c.current = last, false
 }
@@ -92,13 +103,25 @@ func (c *Panel) ask(w timeline.Window) {
 // cancelled reports whether the recording was stopped, which leaves nothing true to show.
 func (c *Panel) cancelled() bool { return c.App.Run != nil && !c.current && !c.record.Running() }
 
-func (c *Panel) widen() { c.ask(timeline.Window{}) }
+func (c *Panel) widen() {
+	view.SetCamera(c.App, wholeCamera, figure.Camera{})
+	c.ask(timeline.Window{})
+}
+
+func (c *Panel) cameraName() string {
+	if c.partial() {
+		return partCamera
+	}
+	return wholeCamera
+}
+
+func (c *Panel) camera() figure.Camera { return view.Camera(c.App, c.cameraName()) }
 
 // refine records just what is in view, which spends the recorder's whole memory on it.
-func (c *Panel) refine() { c.ask(c.chart.InView(c.camera)) }
+func (c *Panel) refine() { c.ask(c.chart.InView(c.camera())) }
 
 func (c *Panel) canRefine() bool {
-	return c.current && c.chart != nil && len(c.chart.Notes) > 0 && c.camera != figure.Camera{}
+	return c.current && c.chart != nil && len(c.chart.Notes) > 0 && c.camera() != figure.Camera{}
 }
 
 func (c *Panel) partial() bool { return c.window != timeline.Window{} }

@@ -80,7 +80,7 @@ func (c *Panel) canSeek(row cause) bool { return c.lineOf(row).Line > 0 && !c.Ap
 func (c *Panel) canTryPisces() bool {
 	run := c.App.Run
 	return !c.App.Stale() && sim.ModelOf(run.Config).Packets && run.Config.Node.NIC.NegligibleSize > 0 &&
-		run.Result.Summary.Networks[network.LogP].Messages > 0
+		run.Result.Summary.Networks[network.LogP].Bytes > 0 // an empty message takes LogP at any limit
 }
 
 func (c *Panel) tryPisces() {
@@ -91,10 +91,15 @@ func (c *Panel) tryPisces() {
 
 // comparison gives both times, for as long as nothing else has changed.
 func (c *Panel) comparison() string {
-	if c.before == nil || !c.App.Run.Source.Equal(c.after) {
+	a := c.App
+	if c.before == nil || a.Run == nil || a.Stale() || !a.Source().Equal(c.after) || a.Report() != c.report {
 		return ""
 	}
-	was, now := c.before.Result.Summary.Seconds, c.App.Run.Result.Summary.Seconds
-	return fmt.Sprintf("With negligible_size = %s the time is %s. With 0, so that all of it takes PISCES, it is %s (%+.1f%%).",
+	was, now := c.before.Result.Summary.Seconds, a.Run.Result.Summary.Seconds
+	text := fmt.Sprintf("With negligible_size = %s the time is %s. With 0 it is %s (%+.1f%%)",
 		c.before.Config.Text(negligibleSize), widget.Duration(was), widget.Duration(now), 100*(now/was-1))
+	if left := a.Run.Result.Summary.Networks[network.LogP].Messages; left > 0 {
+		return text + ". LogP still carries " + widget.Counted(left, "message") + ", for the reason in the table."
+	}
+	return text + ", and no message takes LogP."
 }

@@ -473,7 +473,7 @@ func (c *Panel) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 						{
 							vgparent := vgn
 							_ = vgparent
-							vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "Some messages took LogP, where they meet no other traffic. What if they all took PISCES?"}
+							vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "Some messages took LogP, where they meet no other traffic. What if none were too small for PISCES?"}
 							vgparent.AppendChild(vgn)
 						}
 						vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n      "}
