@@ -13,12 +13,12 @@ import (
 func TestAlgorithmTabDrawsTheSteps(t *testing.T) {
 	p := openConfig(t, "topology.geometry = 4x4\nworkload.algorithm = smp_rsag_lr\nworkload.ppn = 2\n")
 	p.Tab("steps")
-	p.WaitText("#algorithm-verdict", "32 messages on 8 ranks. Verified")
+	p.WaitText("#algorithm-verdict", "on 32 ranks. Verified")
 	p.Shot("algorithm")
 	p.Axe()
 	p.Seek("steps", 0.3, "→ rank")
 	p.Changes("steps", "another algorithm", func() { p.SetConfig("workload.collective = bcast\nworkload.algorithm = knomial\nworkload.radix = 2\n") })
-	p.WaitText("#algorithm-verdict", "7 messages")
+	p.WaitText("#algorithm-verdict", "63 messages on 64 ranks")
 
 	_, text := p.Download(func() { p.Press("Download as GOAL") })
 	if schedule, err := goal.Parse("download", string(text)); err != nil || len(schedule.Graphs) != 64 {

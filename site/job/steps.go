@@ -68,7 +68,7 @@ var Prove = Define("prove", func(_ context.Context, s Source, _ func(float64)) (
 	return x.Workload.Prove(), nil
 })
 
-// resized copies what the first job runs, and nothing of its machine but that nodes hold several ranks.
+// resized copies what the first job runs, as one group of ranks, and nothing of its machine but that nodes hold several ranks.
 func resized(x *engine.Experiment, ranks int) (*config.Config, error) {
 	settings, scope := x.Config.WorkloadOf(0)
 	if settings.File != "" || workload.Application(x.Config, 0) != "" {
@@ -77,7 +77,7 @@ func resized(x *engine.Experiment, ranks int) (*config.Config, error) {
 	perNode := min(x.Config.Workload.PPN, max(ranks/2, 1))
 	keys := []string{fmt.Sprint("workload.ranks=", ranks), fmt.Sprint("workload.ppn=", perNode), "defaults=" + string(x.Config.Defaults)}
 	for _, name := range x.Config.Asked(scope) {
-		if value := x.Config.Text(scope + "." + name); value != "" && name != "grid" && (name != "root" || settings.Root < ranks) {
+		if value := x.Config.Text(scope + "." + name); value != "" && name != "grid" && name != "over" && (name != "root" || settings.Root < ranks) {
 			keys = append(keys, "workload."+name+"="+value)
 		}
 	}
@@ -95,7 +95,7 @@ func carried(plan *collective.Plan, ranks int) (all [][]collective.Span) {
 	for r := range program.Rank(ranks) {
 		plan.List(r, func(s *program.Step, spans [][]collective.Span) {
 			for i, op := range s.Ops {
-				if op.Kind == program.Send && op.Peer != r {
+				if op.Kind == program.Send {
 					all = append(all, append([]collective.Span(nil), spans[i]...))
 				}
 			}
