@@ -24,6 +24,7 @@ var samples = map[string][]string{
 	"workload.collective": {"bcast"}, "workload.algorithm": {"ring", "knomial"}, "workload.algorithm_for": {"allreduce ring"},
 	"workload.in_node.algorithm": {"ring"}, "workload.between_nodes.algorithm": {"ring"},
 	"node.app1.launch_cmd": {"aprun -n 2 -N 1", "aprun -n 4 -N 2"}, "node.app1.nodes": {"3,1,0,2,7,5,4,6"},
+	"node.app1.sources": {"2"}, "node.app1.destinations": {"3"},
 	"node.app1.dimension_order": {"[1,0]", "[7,7]"},
 	"switch.flow.curve":         {"[8:50us, 1MiB:9ms]"},
 }

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,27 +20,23 @@ type App struct {
 	Placement
 	Workload Workload // see Config.WorkloadOf
 	MPI      MPI
-
-	// For mpi_ping_all.
-	MessageSize units.Bytes
-	SleepTime   units.Time
+	Arguments
 }
 
 func (c *Config) appKeys() []Key {
 	var keys []Key
 	for i := range c.Apps {
 		a := &c.Apps[i]
-		keys = append(keys, under(a.Scope, slices.Concat(a.keys(c), a.Placement.keys(a.Scope), under("workload", a.Workload.keys()), under("mpi", a.MPI.keys())))...)
+		keys = append(keys, under(a.Scope, slices.Concat(a.keys(), c.argumentKeys(a), a.Placement.keys(a.Scope), under("workload", a.Workload.keys()), under("mpi", a.MPI.keys())))...)
 	}
 	return keys
 }
 
-func (a *App) keys(c *Config) []Key {
-	withoutPingAll := Exception{"unless the application mpi_ping_all runs; workload.size sets the size of other messages", func() bool { return c.builtin(a) != "mpi_ping_all" }}
-	return slices.Concat([]Key{
+func (a *App) keys() []Key {
+	return []Key{
 		{Name: "name", Aliases: []string{"exe"}, Value: verbatim(&a.Name),
-			Suggest: []string{"sendrecv", "mpi_ping_all"},
-			Help:    "The application of an SST/macro file. sendrecv and mpi_ping_all are built in; the workload stands in for any other."},
+			Suggest: asStrings(applications()),
+			Help:    "The application of an SST/macro file. The workload stands in for any that is not built in: " + strings.Join(asStrings(applications()), ", ") + "."},
 		{Name: "launch_cmd", Value: launchCommand(&a.LaunchCommand),
 			Help: "The job's size, as aprun -n RANKS -N RANKS_PER_NODE."},
 		{Name: "size", Value: integer(&a.Ranks, 1, MaxRanks).or("all"), Default: "from launch_cmd, else all",
@@ -52,14 +47,7 @@ func (a *App) keys(c *Config) []Key {
 			Help:   "Ranks on each node."},
 		{Name: "start", Value: duration(&a.Start), Default: "0s",
 			Help: "When the job starts."},
-		{Name: "message_size", Value: size(&a.MessageSize, 0), Default: "100B", Unless: withoutPingAll,
-			Help: "The size of the messages of mpi_ping_all."},
-		{Name: "sleep_time", Value: duration(&a.SleepTime), Default: "1s", Unless: withoutPingAll,
-			Help: "How long mpi_ping_all sleeps after each quarter of its requests."},
-	},
-		inert("it is an argument of an application that cannot be run here", "argv", "pattern", "bytes", "src", "dst", "shift", "sources", "destinations"),
-		inert("applications print nothing here", "print_times"),
-	)
+	}
 }
 
 // checkApps checks the placements, and warns of a job whose size is given twice, differently.
@@ -75,12 +63,4 @@ func (c *Config) checkApps() []*diag.Diagnostic {
 		}
 	}
 	return found
-}
-
-// builtin returns the name of the application that a job runs, or "" if a workload runs in its place.
-func (c *Config) builtin(a *App) string {
-	if len(c.Asked(a.Scope+".workload"))+len(c.Asked("workload")) > 0 {
-		return ""
-	}
-	return strings.ToLower(path.Base(a.Name))
 }

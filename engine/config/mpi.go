@@ -41,6 +41,5 @@ func (m *MPI) keys() []Key {
 			Help: "Whether a rendezvous send waits for an acknowledgement, or ends when its data has left."},
 	}),
 		inert(noEffectInSST, "poll_delay", "smp_single_copy_size"),
-		inert("workload.algorithm chooses the algorithm", "alltoall", "allgather", "smp_optimize"),
 	)
 }

@@ -1,6 +1,8 @@
 package workload_test
 
 import (
+	"encoding/json"
+	"math"
 	"strings"
 	"testing"
 
@@ -93,5 +95,57 @@ func TestApplicationsRunOnTheFlowModel(t *testing.T) {
 	s := run(t, keys("switch.name = flow | node.app1.name = mpi_ping_all | node.app1.size = 7 | node.app2.name = sendrecv"))
 	if s.Ranks != 9 || s.Seconds < 4 || s.Seconds > 4.001 {
 		t.Errorf("%d ranks take %g s", s.Ranks, s.Seconds)
+	}
+}
+
+func TestApplicationsGiveSSTMacrosTimes(t *testing.T) {
+	worst := 0.0
+	for line := range strings.Lines(reftest.Read(t, "sst-macro", "more", "apps.jsonl.gz")) {
+		var c struct {
+			Config  string
+			Seconds float64
+		}
+		if err := json.Unmarshal([]byte(line), &c); err != nil {
+			t.Fatal(err)
+		}
+		s := run(t, enginetest.Text(c.Config))
+		if worst = max(worst, math.Abs(s.Seconds/c.Seconds-1)); !near(s.Seconds, c.Seconds, 1e-8) || s.Substitute || len(s.Warnings) > 0 {
+			t.Errorf("%.8f s, want %.8f, with %q, for %s", s.Seconds, c.Seconds, s.Warnings, c.Config[:130])
+		}
+	}
+	t.Logf("the worst is %.3f%% off", 100*worst)
+}
+
+func TestWhatApplicationsSend(t *testing.T) {
+	const barriers = 4 * 2 // messages of one, among four ranks
+	for settings, want := range map[string][2]int{
+		"name = halo3d-26 | node.app1.argv = -pex 2 -pey 2 -nx 2 -ny 3 -nz 5 -iterations 3": {3*barriers + 3*4*18, 3 * 4 * 8 * (2*(15+10+6) + 4*(2+3+5))},
+		"name = sweep3d | node.app1.argv = -pex 2 -pey 2 -nx 3 -ny 3 -nz 6 -kba 2":          {barriers + 2*4*3*4, 2 * 4 * 3 * 4 * 8 * 3 * 2},
+		"name = fft | node.app1.argv = -pex 2 -pez 2 -nz 100 -iterations 5":                 {3*barriers + 5*4, 4*3*12 + 5*4*100},
+		"name = mpi_ping_pong | node.app1.size = 4 | node.app1.pong = false":                {18*barriers + 18, 4 * 651223},
+		"name = mpi_all_collectives | node.app1.size = 4":                                   {2 * barriers, 4*4*400 + 4*3*8000},
+	} {
+		idle := run(t, keys("node.app1.name = mpi_ping_pong | node.app1.size = 4 | node.app1.ping = no | node.app1.pong = no | node.app1.barrier = no"))
+		s := run(t, keys("node.app1."+settings))
+		if got := [2]int{int(s.Messages - idle.Messages), int(s.Bytes - idle.Bytes)}; got != want || s.Ranks != 4 {
+			t.Errorf("%s: %d ranks send %v, want %v", settings, s.Ranks, got, want)
+		}
+	}
+}
+
+func TestApplicationsRefuseArgumentsThatDoNotFit(t *testing.T) {
+	for settings, want := range map[string]string{
+		"halo3d-26 | node.app1.argv = -pex 3":               "does not hold the job's 4",
+		"halo3d-26 | node.app1.argv = -pey 0":               "does not hold the job's 4",
+		"halo3d-26 | node.app1.argv = -sleeep 3":            "no option",
+		"fft | node.app1.argv = -nx":                        "needs a whole number",
+		"sweep3d | node.app1.argv = -kba 7":                 "whole number of blocks",
+		"sweep3d | node.app1.argv = -iterations 2000000000": "limit of 1073741824",
+		"mpi_ping_pong | node.app1.destinations = 4":        "not two of the job's ranks",
+		"mpi_ping_pong | node.app1.destinations = [1,2]":    "one of each",
+	} {
+		if _, err := prepareShipped(keys("node.app1.size = 4 | node.app1.name = " + settings)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", settings, err)
+		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/support/words"
+	"github.com/toruscope/toruscope/engine/workload/apps"
 	"github.com/toruscope/toruscope/engine/workload/collective"
 	"github.com/toruscope/toruscope/engine/workload/placement"
 )
@@ -106,18 +107,14 @@ func (b *builder) notef(format string, args ...any) {
 
 // chooseSource decides what the job runs. A file also fixes the number of ranks.
 func (b *builder) chooseSource() error {
-	application, isBuiltin := builtinApplication(b.app.Name)
 	switch {
 	case b.settings.File != "":
 		return b.openFile()
 	case b.settings.Sequence != "":
 		b.fill = b.fillSequence
-	case isBuiltin && len(b.asked) == 0:
-		b.fill = func() error { return b.fillApplication(application) }
-		b.job.launched = true
-		if application == sendRecv {
-			b.ranks = cmp.Or(b.ranks, 2)
-		}
+	case b.cfg.Running(&b.app) != "":
+		b.fill, b.job.launched = b.fillApplication, true
+		b.ranks = cmp.Or(b.ranks, apps.Ranks(&b.app))
 	default:
 		b.fill = b.fillSingle
 	}
@@ -157,7 +154,7 @@ func (b *builder) noteApplication() {
 	if b.app.Name == "" || b.job.launched {
 		return
 	}
-	if _, isBuiltin := builtinApplication(b.app.Name); isBuiltin {
+	if b.app.Builtin() != "" {
 		b.notef("The keys of %s are set, so %s runs in place of %s.", b.scope, b.what(), b.app.Name)
 		return
 	}

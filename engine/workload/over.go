@@ -7,10 +7,8 @@ import (
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
-	"github.com/toruscope/toruscope/engine/support/whole"
 	"github.com/toruscope/toruscope/engine/support/words"
 	"github.com/toruscope/toruscope/engine/workload/collective"
-	"github.com/toruscope/toruscope/engine/workload/program"
 	"github.com/toruscope/toruscope/engine/workload/traffic"
 )
 
@@ -34,7 +32,7 @@ func (b *builder) callOver(settings config.Workload) (call, error) {
 	if settings.Grid == nil {
 		b.notef("workload.grid is not set, so the ranks form the grid %s.", spellGrid(grid))
 	}
-	members := linesAlong(grid, over)
+	members := traffic.Lines(grid, over)
 	settings.Grid = nil // a pattern sees its group's part of the grid
 	for _, d := range over {
 		settings.Grid = append(settings.Grid, grid[d])
@@ -48,31 +46,6 @@ func (b *builder) callOver(settings config.Workload) (call, error) {
 	b.notef("The %s along %s of the grid %s runs in %s of %s.", c.name, spellDimensions(over), spellGrid(grid),
 		words.Count(len(members), "group"), words.Count(len(members[0]), "rank"))
 	return c, nil
-}
-
-// linesAlong lists the groups of ranks that differ only in some dimensions of a grid, whose first dimension runs fastest.
-func linesAlong(grid, over []int) (members [][]program.Rank) {
-	// A rank is the first rank of its group plus the offset of its member.
-	firsts, offsets := []program.Rank{0}, []program.Rank{0}
-	for d, side := range grid {
-		list, stride := &firsts, whole.Product(grid[:d])
-		if slices.Contains(over, d) {
-			list = &offsets
-		}
-		for x, lower := 1, *list; x < side; x++ {
-			for _, r := range lower {
-				*list = append(*list, r+program.Rank(x*stride))
-			}
-		}
-	}
-	for _, first := range firsts {
-		ranks := make([]program.Rank, len(offsets))
-		for member, offset := range offsets {
-			ranks[member] = first + offset
-		}
-		members = append(members, ranks)
-	}
-	return members
 }
 
 func spellGrid(grid []int) string { return strings.ReplaceAll(fmt.Sprint(grid), " ", ",") }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/workload"
 )
 
 // Workload returns what the page's controls describe: the work of the first job.
@@ -29,7 +28,7 @@ func KeyInForce(c *config.Config, key string) string {
 }
 
 // Application returns the SST/macro application that the first job runs in place of a workload, or "".
-func Application(c *config.Config) string { return workload.Application(c, 0) }
+func Application(c *config.Config) string { return string(c.Running(&c.Apps[0])) }
 
 // Title describes the experiment in a few words.
 func (a *App) Title() string {
