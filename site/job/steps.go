@@ -71,7 +71,7 @@ var Prove = Define("prove", func(_ context.Context, s Source, _ func(float64)) (
 // resized copies what the first job runs, as one group of ranks, and nothing of its machine but that nodes hold several ranks.
 func resized(x *engine.Experiment, ranks int) (*config.Config, error) {
 	settings, scope := x.Config.WorkloadOf(0)
-	if settings.File != "" || workload.Application(x.Config, 0) != "" {
+	if settings.File != "" || x.Config.Running(&x.Config.Apps[0]) != "" {
 		return nil, diag.Newf("a replay or an application can be drawn only on its own %d ranks", x.Workload.Ranks).Advise("the timeline shows its messages")
 	}
 	perNode := min(x.Config.Workload.PPN, max(ranks/2, 1))
