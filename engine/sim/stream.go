@@ -13,21 +13,21 @@ import (
 
 // stream is a sequence of steps of a rank that has forked.
 type stream struct {
-	// What the rank holds while the stream is running.
+	// The rank holds Wait, working, ending and work while the stream is running.
+	// All that a completion reads comes first, to share a line of the cache.
 	program.Wait
-	work            program.Work
 	working, ending bool
+	background      bool // the computation of its step leaves the processor free
+	computing       bool // it is away for that computation
+	watches         bool // its program is told what completes
+	queued          bool
+	next            *stream      // in a queue
+	fork            program.Fork // that started it
+	work            program.Work
 
-	background bool           // the computation of its step leaves the processor free
-	computing  bool           // it is away for that computation
-	done       []program.OpID // for its next call of Next
-
-	fork   program.Fork // that started it
+	done   []program.OpID // for its next call of Next
 	parent *stream
 	number program.Stream // only for observers
-
-	queued bool
-	next   *stream // in a queue
 }
 
 // streams is all the streams of a rank.
@@ -72,7 +72,7 @@ func (s *sim) fork(r *rank, forks []program.Fork) {
 	}
 	all := rare.streams
 	if !r.forked {
-		r.forked, all.running = true, &all.main
+		r.forked, all.running, all.main.watches = true, &all.main, s.watcher
 		all.main.done, rare.done = rare.done, all.main.done[:0]
 	}
 	for _, fork := range forks {
@@ -80,7 +80,7 @@ func (s *sim) fork(r *rank, forks []program.Fork) {
 			s.spareStreams.push(new(stream))
 		}
 		st := s.spareStreams.pop()
-		*st = stream{fork: fork, parent: all.running, done: st.done[:0]}
+		*st = stream{fork: fork, watches: program.Watches(fork.Program), parent: all.running, done: st.done[:0]}
 		if s.watch != nil {
 			st.number = all.takeNumber()
 		}
@@ -136,7 +136,9 @@ func (s *sim) takeRequest(r *rank, id program.OpID) request {
 // completeOn is sim.complete for a rank that has forked.
 func (r *rank) completeOn(req request, kind program.Kind) {
 	st := req.stream
-	st.done = append(st.done, req.id)
+	if st.watches {
+		st.done = append(st.done, req.id)
+	}
 	if st == r.rare.streams.running {
 		r.Complete(kind, req.id)
 		return
@@ -203,9 +205,7 @@ func (s *sim) join(r *rank) {
 		all.ready.first, all.toCompute.first, all.main.queued = nil, nil, false
 		r.switchTo(&all.main)
 		r.forked = false
-		if s.watcher {
-			r.rare.done, all.main.done = all.main.done, r.rare.done
-		}
+		r.rare.done, all.main.done = all.main.done, r.rare.done
 	}
 }
 

@@ -39,3 +39,5 @@ func (m *memberStream) Next(_ program.Rank, done []program.OpID, s *program.Step
 	m.comm.translate(m.member, s)
 	return more
 }
+
+func (m *memberStream) Watches() bool { return program.Watches(m.program) }

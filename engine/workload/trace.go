@@ -27,7 +27,7 @@ func (b *builder) fillTrace(trace *titrace.Trace) error {
 		if graphs[r], err = t.graph(&trace.Ranks[r]); err != nil {
 			return err
 		}
-		files[r] = trace.Ranks[r].File
+		files[r], trace.Ranks[r] = trace.Ranks[r].File, titrace.Rank{} // so that a long trace is not held twice
 	}
 	whole := replayCall("trace", graph.Source{
 		Ranks: len(graphs),

@@ -71,7 +71,7 @@ type Rank struct {
 	Accesses [][]Action
 }
 
-// Trace is a whole program. It is not changed once read, so runs may share it.
+// Trace is a whole program.
 type Trace struct {
 	Ranks    []Rank
 	Calls    []Call

@@ -59,7 +59,7 @@ type Stream int32
 // Fork starts another stream on the rank, as MPI_Iallreduce does. The stream that forks waits for it
 // as for one more receive, which completes when the new stream has ended.
 type Fork struct {
-	Program Program // gives the steps of the new stream, and is always told what has completed
+	Program Program // gives the steps of the new stream
 	ID      OpID
 }
 
