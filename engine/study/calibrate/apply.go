@@ -55,7 +55,7 @@ func (r *Report) Apply(text string, fsys fs.FS) string {
 	// The heading of a preset says where its values come from, and what its job shows.
 	if preset, cfg := presetOf(config.Source{Text: text}); cfg != nil {
 		heading, _, _ := strings.Cut(preset.Text, "\n\n")
-		text = strings.TrimPrefix(text, heading+"\n\n")
+		text = strings.Replace(text, heading+"\n\n", "", 1)
 	}
 	for _, key := range r.Removed {
 		text = config.Unset(text, fsys, key)

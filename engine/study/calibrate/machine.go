@@ -72,7 +72,7 @@ func wiring(cfg *config.Config) []config.Setting {
 // presetOf returns the preset that a source names, or whose text it began as, with that preset's config. The config is nil if there is none.
 func presetOf(src config.Source) (presets.Preset, *config.Config) {
 	for _, p := range presets.All() {
-		if strings.EqualFold(p.Name, src.Preset) || strings.HasPrefix(src.Text, "# "+p.Title+"\n") {
+		if strings.EqualFold(p.Name, src.Preset) || strings.Contains("\n"+src.Text, "\n# "+p.Title+"\n") {
 			cfg, _ := config.Load(config.Source{Preset: p.Name})
 			return p, cfg
 		}
