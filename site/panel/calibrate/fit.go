@@ -1,6 +1,7 @@
 package calibrate
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/toruscope/toruscope/engine/config"
@@ -12,20 +13,26 @@ import (
 
 // basis is all that a comparison or a fit depends on. Comments and layout are no part of it.
 type basis struct {
-	settings []config.Setting
-	source   job.Source // for its files
-	study    string
+	experiment app.ExperimentID
+	settings   []config.Setting
+	source     job.Source // for its files
+	study      string
 }
 
-func basisOf(a *app.App, study string) basis {
+// studyOf returns the part of the view state that describes the measurements.
+func studyOf(a *app.App) string {
+	return fmt.Sprint(a.View(studyKey), readings[0].Index(a), readings[1].Index(a))
+}
+
+func basisOf(a *app.App) basis {
 	// Each row of a table has its own size.
 	settings := slices.DeleteFunc(a.Config.Given(), func(s config.Setting) bool { return s.Key == "workload.size" })
-	return basis{settings, a.Source(), study}
+	return basis{a.Experiment(), settings, a.Source(), studyOf(a)}
 }
 
 func (b basis) equal(other basis) bool {
 	same := func(x, y config.Setting) bool { return x.Key == y.Key && x.Text == y.Text }
-	return b.study == other.study && slices.EqualFunc(b.settings, other.settings, same) && b.source.SameFiles(other.source)
+	return b.experiment == other.experiment && b.study == other.study && slices.EqualFunc(b.settings, other.settings, same) && b.source.SameFiles(other.source)
 }
 
 // fit is a finished fit, with what it was made from.
@@ -39,7 +46,8 @@ type fit struct {
 func (c *Panel) startFit(thenWrite bool) {
 	next := &fit{basis: c.basis, keys: slices.Clone(c.keys)}
 	c.start(next.keys, func(r *calibrate.Report) {
-		if next.report, c.fit = r, next; thenWrite {
+		// While another tab is on show, nothing stops a fit whose config has changed.
+		if next.report, c.fit = r, next; thenWrite && next.basis.equal(basisOf(c.App)) {
 			c.write()
 		}
 	})

@@ -64,12 +64,11 @@ type state struct {
 // Compute compares again whenever the experiment or the measurements change. A fit is on show for as long as it is up to date.
 func (c *Panel) Compute() {
 	a := c.App
-	study := fmt.Sprint(a.View(studyKey), readings[0].Index(a), readings[1].Index(a))
-	if !a.Unvetted() && c.seen.Changed(state{a.Config, study}) {
+	if !a.Unvetted() && c.seen.Changed(state{a.Config, studyOf(a)}) {
 		c.load()
 		c.fittable = calibrate.Fittable(a.Config)
 		c.chooseKeys()
-		if now := basisOf(a, study); !now.equal(c.basis) {
+		if now := basisOf(a); !now.equal(c.basis) {
 			c.basis = now
 			c.refresh()
 		}

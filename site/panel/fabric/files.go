@@ -78,7 +78,7 @@ func outdated(cfg *config.Config, newCabling string) bool {
 func (c *Panel) nominalRates() (keys []string) {
 	for _, key := range []string{"switch.link.bandwidth", "node.nic.injection.bandwidth"} {
 		if cfg := c.App.Config; cfg.IsSet(key) && slices.Contains(cfg.FittedKeys(), key) {
-			c.App.Notify("The fitted " + key + " = " + cfg.Text(key) + " stays in the config, though cables have the rates that the file gives.")
+			c.App.Warn("The fitted " + key + " = " + cfg.Text(key) + " stays in the config, though cables have the rates that the file gives.")
 		} else {
 			keys = append(keys, key)
 		}
