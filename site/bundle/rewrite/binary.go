@@ -11,6 +11,7 @@ const (
 	magic         = "\x00asm\x01\x00\x00\x00"
 	customSection = 0
 	codeSection   = 10
+	dataSection   = 11
 )
 
 var errMalformed = errors.New("not a WebAssembly module, or a damaged one")

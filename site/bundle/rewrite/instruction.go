@@ -26,8 +26,9 @@ const (
 	opLocalTee     opcode = 0x22
 	opGlobalGet    opcode = 0x23
 	opGlobalSet    opcode = 0x24
-	opI32Load      opcode = 0x28 // the first of the loads and stores
+	opI32Load      opcode = 0x28 // the first of the loads
 	opI64Load      opcode = 0x29
+	opI32Store     opcode = 0x36 // the first of the stores
 	opI64Store     opcode = 0x37
 	opI64Store32   opcode = 0x3e // the last of them
 	opMemorySize   opcode = 0x3f
@@ -37,7 +38,9 @@ const (
 	opF32Const     opcode = 0x43
 	opF64Const     opcode = 0x44
 	opI32Eqz       opcode = 0x45 // the first of the arithmetic
+	opI64Eqz       opcode = 0x50
 	opI64Eq        opcode = 0x51
+	opI32Add       opcode = 0x6a
 	opI32Sub       opcode = 0x6b
 	opI64Add       opcode = 0x7c
 	opI64Sub       opcode = 0x7d
@@ -156,13 +159,16 @@ func (o opcode) operands() operands {
 		return eightBytes
 	}
 	switch {
-	case opI32Load <= o && o <= opI64Store32:
+	case o.loads(), o.stores():
 		return address
 	case opI32Eqz <= o && o <= opI64Extend32S, opTruncFirst <= o && o <= opTruncLast:
 		return none
 	}
 	return unknown
 }
+
+func (o opcode) loads() bool  { return opI32Load <= o && o < opI32Store }
+func (o opcode) stores() bool { return opI32Store <= o && o <= opI64Store32 }
 
 func (o opcode) floatBytes() int64 {
 	if o == opF32Const {

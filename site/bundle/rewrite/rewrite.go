@@ -16,10 +16,10 @@
 // On the left every jump is an indirect one, and to the browser's compiler any block may follow any other, so it finds
 // no loops and keeps few values in registers. On the right the table serves only to resume a goroutine.
 //
-// Each function is taken apart into basic blocks (parse.go), which are sorted into nested loops (order.go) and written
-// again (emit.go). Program counters, the stack's layout and the calling convention do not change, so tracebacks and the
-// garbage collector see no difference, and a function of an unknown shape can stay as it is.
-// The shapes come from cmd/internal/obj/wasm/wasmobj.go in Go's source.
+// Each function is taken apart into basic blocks (parse.go) and rid of some detours (nil.go, simplify.go). The blocks are
+// then sorted into nested loops (order.go) and written again (emit.go). Program counters, the stack's layout and the calling
+// convention do not change, so tracebacks and the garbage collector see no difference, and a function of an unknown shape
+// can stay as it is. The shapes come from cmd/internal/obj/wasm/wasmobj.go in Go's source.
 package rewrite
 
 import (
@@ -55,10 +55,14 @@ func Module(wasm []byte) (*Result, error) {
 	}
 	result := &Result{Module: []byte(magic), Names: sections[i].appendTo(nil)}
 	for _, s := range slices.Delete(sections, i, i+1) {
-		if s.id == codeSection {
-			if s.data, err = result.rewriteCode(s.data, callees); err != nil {
-				return nil, err
-			}
+		switch s.id {
+		case codeSection:
+			s.data, err = result.rewriteCode(s.data, callees)
+		case dataSection:
+			s.data, err = joinData(s.data)
+		}
+		if err != nil {
+			return nil, err
 		}
 		result.Module = s.appendTo(result.Module)
 	}
@@ -73,6 +77,7 @@ func (result *Result) rewriteCode(data []byte, callees callees) ([]byte, error) 
 	for ; count > 0 && !r.failed; count-- {
 		body := r.sized()
 		if f, ok := parse(body, callees); ok {
+			simplify(f, callees)
 			body = emit(f)
 			result.Rewritten++
 		} else {
