@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	github.com/KimMachineGun/automemlimit v1.0.2
+	github.com/andybalholm/brotli v1.3.0
 	github.com/go-rod/rod v0.116.2
 	github.com/hack-pad/safejs v0.1.1
 	github.com/natefinch/atomic v1.0.1

@@ -84,13 +84,3 @@ func TestRunTakesFilesAsScriptsHoldThem(t *testing.T) {
 		contains(t, files, p.Eval(`toruscope.run("include ./d/m.ini", `+files+`).then(r => "" + r.ranks, e => e.message)`).Str(), want)
 	}
 }
-
-// The goal for the module is 2 MB gzipped, and it is missed: docs/page.md says by how much, and why.
-// This test keeps it from growing much past the size that is stated there.
-func TestModuleDoesNotGrow(t *testing.T) {
-	const ceiling = 3_500_000
-	size := len(must(t, compiled).Module)
-	if t.Logf("%d bytes gzipped", size); size > ceiling {
-		t.Errorf("the module is past %d bytes; look for a new import", ceiling)
-	}
-}

@@ -55,7 +55,7 @@ func TestSweepTabOpensTheRunThatIsClicked(t *testing.T) {
 }
 
 func TestSweepTabCancelsAndReportsMistakes(t *testing.T) {
-	p := openConfig(t, "topology.geometry = 8x8x8\nworkload.size = 8\n")
+	p := openConfig(t, "topology.geometry = 4x4x2\nworkload.size = 8\n")
 	p.Tab("sweep")
 	p.Fill("#sweep-keys", "switch.link.latensy=1us")
 	p.Press("Run sweep")

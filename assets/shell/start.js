@@ -41,9 +41,18 @@
   const served = !window.toruscopePacked && location.protocol !== "file:" && window.origin !== "null";
   const framed = window.parent !== window;
 
+  // The bar counts a copy, because the browser keeps compiled code only for the response itself.
+  function showProgress(response) {
+    const bar = document.getElementById("download");
+    let received = 0;
+    const write = (chunk) => { bar.value = (received += chunk.length) / MODULE_SIZE; };
+    response.clone().body.pipeTo(new WritableStream({ write })).catch(() => {}); // compiling reports the failure
+    return response;
+  }
+
   function compile() {
     if (!served) return compilePacked();
-    return WebAssembly.compileStreaming(fetch("toruscope.wasm?v=RELEASE")).catch(compilePacked);
+    return WebAssembly.compileStreaming(fetch("toruscope.wasm?v=RELEASE").then(showProgress)).catch(compilePacked);
   }
 
   function scrolledIntoView() {
@@ -60,6 +69,7 @@
     const notice = document.getElementById("failure");
     notice.textContent = `Toruscope has stopped: ${reason}. Reload the page to carry on from your last edit.`;
     notice.hidden = false;
+    document.querySelector(".starting")?.remove();
   }
 
   async function start() {

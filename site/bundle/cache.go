@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"embed"
@@ -56,8 +57,9 @@ func cached(dir string, source fs.FS, compile func() (*Program, error)) (*Progra
 }
 
 func (p *Program) intact() bool {
-	_, err := gunzip(p.Module)
-	return err == nil && len(p.Loader) > 0
+	module, err := gunzip(p.Module)
+	same, _ := fromBrotli(p.Brotli) // which has no checksum of its own
+	return err == nil && bytes.Equal(module, same) && len(p.Loader) > 0
 }
 
 func fingerprint(source fs.FS) (string, error) {

@@ -15,7 +15,7 @@ func TestCacheCompilesEachSourceOnceAndStaysSmall(t *testing.T) {
 		source := fstest.MapFS{"main.go": {Data: []byte(strconv.Itoa(version))}}
 		_, err := cached(dir, source, func() (*Program, error) {
 			compiled++
-			return &Program{Module: Gzip([]byte("wasm")), Loader: []byte("js")}, nil
+			return NewProgram([]byte("wasm"), []byte("js")), nil
 		})
 		if err != nil {
 			t.Fatal(err)
@@ -26,12 +26,14 @@ func TestCacheCompilesEachSourceOnceAndStaysSmall(t *testing.T) {
 		t.Errorf("one source was compiled %d times", compiled)
 	}
 
-	modules, _ := filepath.Glob(filepath.Join(dir, "*", moduleFile))
-	if err := os.Truncate(modules[0], 12); err != nil {
-		t.Fatal(err)
-	}
-	if load(0); compiled != 2 {
-		t.Error("a damaged entry was used")
+	for i, name := range []string{moduleFile, brotliFile} {
+		files, _ := filepath.Glob(filepath.Join(dir, "*", name))
+		if err := os.Truncate(files[0], 4); err != nil {
+			t.Fatal(err)
+		}
+		if load(0); compiled != 2+i {
+			t.Errorf("a damaged %s was used", name)
+		}
 	}
 
 	for version := range 2 * keptBuilds {

@@ -3,11 +3,9 @@ package bundle
 
 import (
 	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -20,6 +18,7 @@ import (
 // The files that a Program is kept in.
 const (
 	moduleFile = "toruscope.wasm.gz"
+	brotliFile = "toruscope.wasm.br"
 	loaderFile = "wasm_exec.js"
 )
 
@@ -33,21 +32,29 @@ var coldPackages = []string{
 // Program is the compiled page.
 type Program struct {
 	Module []byte // the WebAssembly, gzipped
+	Brotli []byte // the same in Brotli, which is a sixth smaller, but which a script cannot unpack
 	Loader []byte // the wasm_exec.js of the Go release that compiled it
+}
+
+// NewProgram compresses a module.
+func NewProgram(module, loader []byte) *Program {
+	gzipped := make(chan []byte)
+	go func() { gzipped <- Gzip(module) }()
+	return &Program{Brotli: toBrotli(module), Module: <-gzipped, Loader: loader}
 }
 
 // ReadProgram reads the files of Program.Files.
 func ReadProgram(dir fs.FS) (*Program, error) {
-	module, err := fs.ReadFile(dir, moduleFile)
-	if err != nil {
-		return nil, err
-	}
-	loader, err := fs.ReadFile(dir, loaderFile)
-	return &Program{module, loader}, err
+	module, err1 := fs.ReadFile(dir, moduleFile)
+	smaller, err2 := fs.ReadFile(dir, brotliFile)
+	loader, err3 := fs.ReadFile(dir, loaderFile)
+	return &Program{module, smaller, loader}, errors.Join(err1, err2, err3)
 }
 
 // Files returns the files that the program is kept in.
-func (p *Program) Files() Site { return Site{moduleFile: p.Module, loaderFile: p.Loader} }
+func (p *Program) Files() Site {
+	return Site{moduleFile: p.Module, brotliFile: p.Brotli, loaderFile: p.Loader}
+}
 
 // Compile builds the page from the module whose root is dir.
 func Compile(ctx context.Context, dir string) (*Program, error) {
@@ -80,7 +87,7 @@ func Compile(ctx context.Context, dir string) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Program{Gzip(rewritten.Module), loader}, nil
+	return NewProgram(rewritten.Module, loader), nil
 }
 
 // Go runs the go command in dir for a target, free of the user's workspace and flags, and returns its output.
@@ -99,21 +106,4 @@ func Go(ctx context.Context, dir, goos, goarch string, args ...string) (string, 
 		return "", fmt.Errorf("go %s failed (the first build needs the network, to download Go modules): %w\n%s", args[0], err, &stderr)
 	}
 	return strings.TrimSpace(string(out)), nil
-}
-
-// Gzip compresses data.
-func Gzip(data []byte) []byte {
-	var out bytes.Buffer
-	w := gzip.NewWriter(&out)
-	_, _ = w.Write(data) // a buffer does not fail
-	_ = w.Close()
-	return out.Bytes()
-}
-
-func gunzip(data []byte) ([]byte, error) {
-	r, err := gzip.NewReader(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	return io.ReadAll(r)
 }

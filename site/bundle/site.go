@@ -7,6 +7,7 @@ import (
 	"html"
 	"io/fs"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/toruscope/toruscope/assets"
@@ -35,7 +36,7 @@ func NewSite(p *Program, publicBase string) (Site, error) {
 	}
 	styles := joined(assets.Styles, "css/*.css")
 	release := fmt.Sprintf("%.6x", sha256.Sum256(slices.Concat(p.Module, []byte(styles+publicBase+shell("*")))))
-	stamp := strings.NewReplacer("RELEASE", release).Replace
+	stamp := strings.NewReplacer("RELEASE", release, "MODULE_SIZE", strconv.Itoa(len(module))).Replace
 	script := strings.Replace(stamp(shell("start.js")), "/* wasm_exec.js */", string(p.Loader), 1)
 	packed := `window.toruscopePacked="` + base64.StdEncoding.EncodeToString(p.Module) + `"`
 	return Site{

@@ -30,10 +30,10 @@ func Handler(p *bundle.Program, publicBase string) (http.Handler, error) {
 	}
 	mux := http.NewServeMux()
 	for name, data := range site {
-		f := file{name, data, fmt.Sprintf(`W/"%.8x"`, sha256.Sum256(data)), sync.OnceValue(func() []byte { return bundle.Gzip(data) })}
+		f := file{name, data, fmt.Sprintf(`W/"%.8x"`, sha256.Sum256(data)), sync.OnceValue(func() []byte { return bundle.Gzip(data) }), nil}
 		switch name {
 		case bundle.Module:
-			f.gzipped = func() []byte { return p.Module }
+			f.gzipped, f.brotli = func() []byte { return p.Module }, p.Brotli
 		case bundle.Index:
 			mux.Handle("GET /{$}", f)
 		}
@@ -47,6 +47,7 @@ type file struct {
 	data    []byte
 	tag     string
 	gzipped func() []byte
+	brotli  []byte // only of the module, beside which the other files are small
 }
 
 func (f file) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -57,7 +58,11 @@ func (f file) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	h.Set("ETag", f.tag)
 	h.Set("Vary", "Accept-Encoding")
 	data := f.data
-	if strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
+	switch accepted := r.Header.Get("Accept-Encoding"); {
+	case f.brotli != nil && strings.Contains(accepted, "br"):
+		h.Set("Content-Encoding", "br")
+		data = f.brotli
+	case strings.Contains(accepted, "gzip"):
 		h.Set("Content-Encoding", "gzip")
 		data = f.gzipped()
 	}

@@ -7,13 +7,14 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"github.com/toruscope/toruscope/site/bundle"
 )
 
 func TestServesTheSiteCompressedAndNothingElse(t *testing.T) {
-	program := &bundle.Program{Module: bundle.Gzip([]byte("\x00asm"))}
+	program := bundle.NewProgram([]byte("\x00asm"), nil)
 	handler, err := Handler(program, "")
 	if err != nil {
 		t.Fatal(err)
@@ -24,9 +25,12 @@ func TestServesTheSiteCompressedAndNothingElse(t *testing.T) {
 		handler.ServeHTTP(w, r)
 		return w
 	}
-	w := get("/toruscope.wasm?v=1", "gzip, br")
-	if w.Header().Get("Content-Encoding") != "gzip" || w.Header().Get("Content-Type") != "application/wasm" || !bytes.Equal(w.Body.Bytes(), program.Module) {
-		t.Errorf("the module comes with %v", w.Header())
+	for accepted, want := range map[string][]byte{"gzip, deflate, br": program.Brotli, "gzip": program.Module} {
+		w := get("/toruscope.wasm?v=1", accepted)
+		encoding := w.Header().Get("Content-Encoding")
+		if encoding == "" || !strings.HasSuffix(accepted, encoding) || w.Header().Get("Content-Type") != "application/wasm" || !bytes.Equal(w.Body.Bytes(), want) {
+			t.Errorf("for %s, the module comes with %v", accepted, w.Header())
+		}
 	}
 	if body := get("/toruscope.wasm", "").Body.String(); body != "\x00asm" {
 		t.Errorf("without gzip, the module is %q", body)
