@@ -18,6 +18,7 @@ type Value struct {
 	Choices []string // the values of a choice; for other types, the words that may stand for a value
 
 	parse  func(text string) error
+	clear  func()        // gives the field its zero value
 	chosen func() string // of a choice: the proper name of what was parsed
 }
 
@@ -43,7 +44,7 @@ const (
 
 // bind makes a Value from a parser.
 func bind[T any](field *T, kind Type, parse func(string) (T, error)) Value {
-	return Value{Type: kind, parse: func(text string) (err error) {
+	return Value{Type: kind, clear: func() { *field = *new(T) }, parse: func(text string) (err error) {
 		*field, err = parse(text)
 		return err
 	}}
@@ -76,6 +77,7 @@ func (v Value) or(word string) Value {
 	v.Choices = append(v.Choices, word)
 	v.parse = func(text string) error {
 		if strings.EqualFold(text, word) {
+			v.clear() // a call of a sequence starts from the workload's value
 			return nil
 		}
 		return parse(text)

@@ -78,7 +78,7 @@ func (w *Workload) keys() []Key {
 			Help: "How many ranks up a shift sends."},
 		{Name: "grid", Value: integers(&w.Grid, 1, MaxRanks),
 			Help: "The grid of ranks, for over, a halo or a transpose, first dimension fastest. Otherwise the machine's shape, or an even one."},
-		{Name: "over", Value: integers(&w.Over, 0, maxCount), Suggest: []string{"0", "1", "[0,1]"},
+		{Name: "over", Value: integers(&w.Over, 0, maxCount).or("all"), Default: "all", Suggest: []string{"0", "1", "[0,1]"},
 			Help: "The dimensions of the grid, from 0, along which a call's groups lie. All the groups make it at once."},
 		{Name: "seed", Value: integer(&w.Seed, 0, maxCount), Default: "1",
 			Help: "The seed of the random pattern."},

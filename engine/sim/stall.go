@@ -79,7 +79,7 @@ func (s *sim) describeWait(r program.Rank) string {
 		if m.src == program.AnySource {
 			peer = "any rank"
 		}
-		if m.tag >= 0 {
+		if m.tag >= 0 && m.tag < program.FirstAlias {
 			tag = fmt.Sprint(" with tag ", m.tag)
 		}
 		switch {

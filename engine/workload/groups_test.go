@@ -47,3 +47,10 @@ func TestGroupsShareOneNetwork(t *testing.T) {
 		t.Errorf("rows take %g s, and columns %g s", rows, columns)
 	}
 }
+
+func TestACallMayLeaveTheWorkloadsGroups(t *testing.T) {
+	s := run(t, keys("workload.ranks = 12 | workload.grid = [3,4] | workload.over = 0 | workload.sequence = incast, incast over=all"))
+	if s.Messages != 4*2+11 {
+		t.Errorf("%d messages", s.Messages)
+	}
+}

@@ -67,6 +67,22 @@ func TestEveryActionOfSimGridReplays(t *testing.T) {
 	}
 }
 
+func TestACalcHidesTheMessagesOfItsCPUIfProgressAllows(t *testing.T) {
+	lines := []string{
+		"num_ranks 2 rank 0 {", "calc 3000000", "a: send 1000000b to 1", "b: send 1000000b to 1", "b requires a", "}",
+		"rank 1 {", "recv 1000000b from 0", "recv 1000000b from 0", "}",
+	}
+	for progress, want := range map[string]float64{"async": 3e-3, "in_mpi": 4e-3} {
+		if got := run(t, keys(replayOn+" | node.progress = "+progress, lines...)).Seconds; !near(got, want, 1e-6) {
+			t.Errorf("%s: %g s, want %g", progress, got, want)
+		}
+	}
+}
+
+func TestATraceWithALargeTagExports(t *testing.T) {
+	replayed(t, "", keys("workload.file = f", "0 send 1 2000000000 8", "1 recv 0 2000000000 8"))
+}
+
 func TestANonBlockingCollectiveHidesBehindComputation(t *testing.T) {
 	trace := func(actions ...string) (lines []string) {
 		for r := range 4 {

@@ -11,7 +11,7 @@ import (
 // Tags below firstWide stand for themselves. So do the last of 32 bits, from firstPrivate on, which are how an
 // export writes the negative tags that keep collectives from wildcards. Any other gets the next number from firstWide.
 const (
-	firstWide    = 1 << 30
+	firstWide    = uint64(program.FirstAlias)
 	firstPrivate = 1<<32 - 1<<24
 )
 
@@ -29,7 +29,7 @@ func (t *wideTags) read(written uint64) program.Tag {
 		if t.numbers == nil {
 			t.numbers = map[uint64]program.Tag{}
 		}
-		tag = program.Tag(firstWide + len(t.written))
+		tag = program.FirstAlias + program.Tag(len(t.written))
 		t.numbers[written], t.written = tag, append(t.written, written)
 	}
 	return tag
@@ -37,8 +37,8 @@ func (t *wideTags) read(written uint64) program.Tag {
 
 // write is the inverse of read.
 func (t *wideTags) write(tag program.Tag) uint64 {
-	if tag >= firstWide {
-		return t.written[tag-firstWide]
+	if tag >= program.FirstAlias && t.written != nil {
+		return t.written[tag-program.FirstAlias]
 	}
 	return uint64(uint32(tag))
 }

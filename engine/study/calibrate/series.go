@@ -49,6 +49,9 @@ func (s *series) identify(cfg *config.Config, notes *notes) error {
 			s.setCall(name, `""`)
 		}
 	}
+	if cfg.IsSet(s.scope + ".over") {
+		s.setCall("over", "all")
+	}
 	if job := cfg.Apps[0]; job.Start > 0 {
 		s.set(job.Scope+".start", "0s")
 	}

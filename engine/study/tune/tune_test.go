@@ -98,7 +98,7 @@ func TestTheGainIsThatOfOneRadixForAllSizes(t *testing.T) {
 func TestTheConfigsOwnWorkloadHasNoPart(t *testing.T) {
 	request := Request{Library: "Open MPI", Collectives: "MPI_Bcast", Sizes: "64KiB"}
 	want := tuned(t, baseOf(t, "workload.ranks = 8"), request)
-	got := tuned(t, baseOf(t, "workload {\nranks = 8\nsequence = 2 x barrier\nradix = 7\nsegment = 1KB\nrepeat = 3\n}"), request)
+	got := tuned(t, baseOf(t, "workload {\nranks = 8\nsequence = 2 x barrier\nover = 0\nradix = 7\nsegment = 1KB\nrepeat = 3\n}"), request)
 	if got.Rows[0].Trial != want.Rows[0].Trial || !strings.Contains(got.Notes[0], "not calibrated") {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

@@ -19,6 +19,9 @@ const (
 	AnyTag    Tag  = -1
 )
 
+// FirstAlias is the first of the tags that may stand for larger ones in a file, so that a message to the user must not quote them.
+const FirstAlias Tag = 1 << 30
+
 // Kind says whether an operation sends or receives.
 type Kind uint8
 
