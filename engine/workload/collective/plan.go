@@ -102,7 +102,7 @@ func (p *Plan) List(rank program.Rank, visit func(step *program.Step, carried []
 	var carried [][]Span
 	for stream, step := range program.Walk(new(p.schedule.Listing()), rank) {
 		carried = carried[:0]
-		for _, c := range stream.(*schedule.Stream).Cargo() {
+		for _, c := range stream.(*schedule.Stream).Payloads() {
 			carried = append(carried, c.Spans)
 		}
 		visit(step, carried)

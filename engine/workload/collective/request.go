@@ -96,7 +96,7 @@ func (r Request) settings(p schedule.Problem) (s schedule.Settings, err error) {
 		return s, diag.KeyErrorf(keyWindow, "the window cannot be negative")
 	}
 	s = schedule.Settings{
-		WantSegment: r.Segment, WantWindow: min(r.Window, schedule.Any), Device: memory == cudaMemory,
+		WantSegment: r.Segment, WantWindow: min(r.Window, schedule.All), Device: memory == cudaMemory,
 		Unspecified: r.Algorithm == "" && r.Radix == "",
 	}
 	size := p.Size // as UCC measures it

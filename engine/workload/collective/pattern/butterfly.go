@@ -75,8 +75,8 @@ func (b *Butterfly) Place(r int) int {
 	return int(b.place[r])
 }
 
-// Homeward reorders the buffer so that a reduce-scatter leaves each member its own block.
-func (b Butterfly) Homeward() Butterfly {
+// ToOwners reorders the buffer so that a reduce-scatter leaves each member its own block.
+func (b Butterfly) ToOwners() Butterfly {
 	owner := make([]int32, b.c.N)
 	for r := range owner {
 		owner[b.Place(r)] = int32(r)

@@ -22,7 +22,7 @@ type (
 )
 
 // All is a window or a batch without limit.
-const All = schedule.Any
+const All = schedule.All
 
 func wrap(i, n int) int { return schedule.Wrap(i, n) }
 

@@ -11,6 +11,6 @@ func Partner(n, root int) int {
 // PingPong sends the buffer from member 0 to its partner and back.
 func PingPong(c Call) {
 	partner := Partner(c.N, c.Root)
-	c.Hand("ping", 0, partner)
-	c.Hand("pong", partner, 0)
+	c.SendAll("ping", 0, partner)
+	c.SendAll("pong", partner, 0)
 }

@@ -8,8 +8,8 @@ type Rabenseifner struct {
 	FoldHalves bool // an extra member and its proxy share the work of folding
 	Split      Split
 	Lazy       bool // the allgather waits for its receives only
-	// Stray keeps members exchanging after they have passed their data on towards the root.
-	Stray bool
+	// KeepsExchanging keeps members exchanging after they have passed their data on towards the root.
+	KeepsExchanging bool
 }
 
 // Split says where the odd elements of a vector go.
@@ -56,7 +56,7 @@ func (a Rabenseifner) Reduce(c Call) {
 	f, b := a.reduceScatter(c)
 	root := f.InCore(c.Root)
 	if f.Member(root) != c.Root {
-		c.Part(b.c.Block(0)).Hand("gather", f.Member(0), c.Root)
+		c.Part(b.c.Block(0)).SendAll("gather", f.Member(0), c.Root)
 		root, b = 0, a.butterfly(f.coreOf(func(m int) int {
 			if m == 0 {
 				return c.Root
@@ -64,16 +64,16 @@ func (a Rabenseifner) Reduce(c Call) {
 			return f.Member(m)
 		}))
 	}
-	b.gather(root, a.Stray)
+	b.gather(root, a.KeepsExchanging)
 }
 
 // gather retraces a reduce-scatter towards one member.
-func (b Butterfly) gather(root int, stray bool) {
+func (b Butterfly) gather(root int, keepsExchanging bool) {
 	b.c.Phase("gather", len(b.rounds), func(s *Step, r, i int) {
 		o := &b.rounds[len(b.rounds)-1-i]
 		group := o.distance * o.size
 		active := r/group == root/group // else the member has passed its data on
-		if !active && !stray {
+		if !active && !keepsExchanging {
 			return
 		}
 		digit, first, target := o.digit(r), b.parts(r, o), o.digit(root)

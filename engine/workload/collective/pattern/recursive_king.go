@@ -70,6 +70,6 @@ func MirroredAllgather(c Call) {
 func NearReduceScatter(c Call, radix int) {
 	f := NewFold(c, radix, EvenStays)
 	f.ReduceIn()
-	NearFirst(f.Core, radix).Homeward().ReduceScatter()
+	NearFirst(f.Core, radix).ToOwners().ReduceScatter()
 	f.ScatterOut()
 }

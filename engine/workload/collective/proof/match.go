@@ -9,16 +9,16 @@ import (
 )
 
 // post starts an operation of a stream, and matches it if its counterpart is waiting.
-func (p *prover) post(s *stream, posted program.Op, cargo schedule.Cargo) error {
+func (p *prover) post(s *stream, posted program.Op, payload schedule.Payload) error {
 	if posted.Peer < 0 || int(posted.Peer) >= p.Ranks {
 		return fmt.Errorf("addresses rank %d, which does not exist", posted.Peer)
 	}
-	op := &operation{bytes: posted.Bytes, stream: s, id: posted.ID, peer: posted.Peer, kind: posted.Kind, combine: cargo.Combine}
+	op := &operation{bytes: posted.Bytes, stream: s, id: posted.ID, peer: posted.Peer, kind: posted.Kind, combine: payload.Combine}
 	key := envelope{s.rank, op.peer, posted.Tag}
 	if op.kind == program.Recv {
 		key.src, key.dst = key.dst, key.src
 		s.receives = append(s.receives, op)
-	} else if err := p.load(s, op, cargo); err != nil {
+	} else if err := p.load(s, op, payload); err != nil {
 		return err
 	}
 	s.Post(op.kind)
@@ -44,24 +44,24 @@ func (p *prover) post(s *stream, posted program.Op, cargo schedule.Cargo) error 
 }
 
 // load gives a send what its rank holds now.
-func (p *prover) load(s *stream, op *operation, cargo schedule.Cargo) error {
+func (p *prover) load(s *stream, op *operation, payload schedule.Payload) error {
 	op.heard = s.heard
 	if p.signals() {
 		return nil
 	}
-	data, missing := p.memories[s.rank].read(cargo.Spans)
+	data, missing := p.memories[s.rank].read(payload.Spans)
 	if missing >= 0 {
 		return fmt.Errorf("sends rank %d %s, which it does not hold", op.peer, p.describe(missing))
 	}
 	op.data = data
 	p.touch(s, data)
-	if cargo.Relay {
+	if payload.Relay {
 		op.data = s.last
 	}
 	if op.data.size() > op.bytes {
 		return fmt.Errorf("sends rank %d a message of %d bytes that names %d", op.peer, op.bytes, op.data.size())
 	}
-	p.work, p.held = p.work+len(cargo.Spans), p.held+len(op.data)
+	p.work, p.held = p.work+len(payload.Spans), p.held+len(op.data)
 	return nil
 }
 

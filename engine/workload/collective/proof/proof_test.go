@@ -98,7 +98,7 @@ func TestCatchesBrokenSchedules(t *testing.T) {
 				})(c)
 			})
 		}, "deadlock"},
-		{"no pong", schedule.PingPong, 2, func(c call) { c.Hand("ping", 0, 1) }, "rank 0 finishes without word from rank 1"},
+		{"no pong", schedule.PingPong, 2, func(c call) { c.SendAll("ping", 0, 1) }, "rank 0 finishes without word from rank 1"},
 		{"nothing at all", schedule.Scatter, 2, func(call) {}, "rank 1 ends without the block of rank 1"},
 	} {
 		if err := check(c.collective, c.ranks, c.algorithm); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -52,8 +52,8 @@ func (p *prover) advance(s *stream) error {
 	}
 	s.Begin(step)
 	s.phase, s.spared, s.sparesLast = step.Phase, step.Open.Recvs, step.Spare != 0
-	for i, cargo := range s.steps.Cargo() {
-		if err := p.post(s, step.Ops[i], cargo); err != nil {
+	for i, payload := range s.steps.Payloads() {
+		if err := p.post(s, step.Ops[i], payload); err != nil {
 			return err
 		}
 	}

@@ -7,11 +7,12 @@ import (
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-// naming says which of the problem's data a span of a call's buffer holds at a rank, by appending
-// to list. Only proofs and diagrams ask. The nil naming is that of the problem's own buffer.
-type naming func(list []Span, rank int, s Span) []Span
+// dataMap translates a span of a call's buffer into the data of the whole problem that a rank holds there, and appends
+// that to list. A call on the second half of a vector, for one, adds half its length. Only proofs and diagrams ask.
+// The problem's own buffer has the nil map.
+type dataMap func(list []Span, rank int, s Span) []Span
 
-func (n naming) append(list []Span, rank int, s Span) []Span {
+func (n dataMap) append(list []Span, rank int, s Span) []Span {
 	switch {
 	case s.Len <= 0:
 		return list
@@ -23,7 +24,7 @@ func (n naming) append(list []Span, rank int, s Span) []Span {
 }
 
 // appendRound is append for a span that may run past the end of a buffer of the given size.
-func (n naming) appendRound(list []Span, rank int, s Span, size units.Bytes) []Span {
+func (n dataMap) appendRound(list []Span, rank int, s Span, size units.Bytes) []Span {
 	if s.At >= size {
 		s.At -= size
 	}
@@ -65,9 +66,9 @@ func (c Call) Typed(element units.Bytes) Call {
 
 // Padded lengthens the vector to count elements. The padding travels, and means nothing.
 func (c Call) Padded(count int) Call {
-	outer, unpadded := c.names, c.Bytes
+	outer, unpadded := c.data, c.Bytes
 	c.Bytes = c.Elements(count)
-	c.names = func(list []Span, rank int, s Span) []Span {
+	c.data = func(list []Span, rank int, s Span) []Span {
 		return outer.append(list, rank, Span{s.At, min(s.End(), unpadded) - s.At})
 	}
 	return c.Spread()
@@ -75,9 +76,9 @@ func (c Call) Padded(count int) Call {
 
 // Part returns the call on a part of the vector.
 func (c Call) Part(part Span) Call {
-	outer := c.names
+	outer := c.data
 	c.Bytes, c.Size = part.Len, part.Len
-	c.names = func(list []Span, rank int, s Span) []Span {
+	c.data = func(list []Span, rank int, s Span) []Span {
 		return outer.append(list, rank, Span{part.At + s.At, s.Len})
 	}
 	return c.Spread()
@@ -98,10 +99,10 @@ func (c Call) AsVector() Call {
 // AsAlltoall returns the alltoall that sends every member its block of each vector, to be
 // combined there. The blocks must have one size.
 func (c Call) AsAlltoall() Call {
-	outer, vector := c.names, c.Bytes
+	outer, vector := c.data, c.Bytes
 	c.Size, c.Bytes = vector/units.Bytes(c.N), vector*units.Bytes(c.N)
 	c.Cut, c.owned, c.combining = equalCut(c.N, vector), true, true
-	c.names = func(list []Span, rank int, s Span) []Span {
+	c.data = func(list []Span, rank int, s Span) []Span {
 		return outer.appendRound(list, rank, Span{s.At % vector, min(s.Len, vector)}, vector)
 	}
 	return c
@@ -128,9 +129,9 @@ func (c Call) Reordered(source func(i int) int) Call {
 
 // viewing returns the call on a buffer whose block i, at each rank, is block source(rank, i) of this one.
 func (c Call) viewing(cut Cut, source func(rank, i int) int) Call {
-	outer, old := c.names, c.Cut
+	outer, old := c.data, c.Cut
 	c.Cut, c.Bytes = cut, cut.total
-	c.names = func(list []Span, rank int, s Span) []Span {
+	c.data = func(list []Span, rank int, s Span) []Span {
 		for i := cut.find(s.At); i < cut.n && cut.Offset(i) < s.End(); i++ {
 			here, there := cut.Block(i), old.Block(source(rank, i))
 			from, to := max(s.At, here.At), min(s.End(), here.At+there.Len)

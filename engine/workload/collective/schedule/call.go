@@ -18,7 +18,7 @@ type Call struct {
 
 	schedule  *Schedule
 	team      team
-	names     naming
+	data      dataMap
 	owned     bool   // each block belongs to its member, and is not just a piece of a vector
 	name      string // replaces the names of phases
 	combining bool
@@ -35,7 +35,7 @@ type phase struct {
 	team      team
 	name      string
 	bytes     units.Bytes
-	names     naming
+	data      dataMap
 	combining bool
 	protocol  program.Protocol
 	strands   []strand // if the phase does nothing but run these side by side
@@ -52,7 +52,7 @@ func (c Call) Phase(name string, steps int, rule Rule) {
 	}
 	c.schedule.phases = append(c.schedule.phases, phase{
 		rule: rule, steps: steps, team: c.team, name: name,
-		bytes: c.Bytes, names: c.names, combining: c.combining, protocol: c.protocol,
+		bytes: c.Bytes, data: c.data, combining: c.combining, protocol: c.protocol,
 	})
 }
 
@@ -74,8 +74,8 @@ func (c Call) RootCopy(n units.Bytes) {
 	}
 }
 
-// Hand adds a phase in which one member sends another the whole buffer.
-func (c Call) Hand(name string, from, to int) {
+// SendAll adds a phase in which one member sends another the whole buffer.
+func (c Call) SendAll(name string, from, to int) {
 	if all := c.All(); from != to {
 		c.Phase(name, 1, func(s *Step, r, _ int) {
 			switch r {

@@ -108,5 +108,6 @@ func tabulate(n int, total units.Bytes, offset func(i int) units.Bytes) Cut {
 	return Cut{n: n, total: total, offsets: offsets}
 }
 
-// Wrap returns i mod n for -n <= i < 2n. Being on the path of every message, it neither divides nor branches.
+// Wrap returns i mod n for -n <= i < 2n. Being on the path of every message, it neither divides nor branches:
+// a shift by 63 gives all ones for a negative number, so n is added if i < 0, and taken off if i >= n.
 func Wrap(i, n int) int { return i + n&(i>>63) - n&((n-1-i)>>63) }

@@ -18,7 +18,7 @@ type Nodes struct {
 func (c Call) Nodes() Nodes {
 	nodeOf := c.schedule.NodeOf
 	if nodeOf == nil {
-		return c.loners()
+		return c.onePerNode()
 	}
 	number := make([]int32, slices.Max(nodeOf)+1) // of a node among those in use, from 1
 	node := func(m int) topology.Node { return nodeOf[c.team.rank(m, 0)] }
@@ -42,8 +42,8 @@ func (c Call) Nodes() Nodes {
 	return Nodes{c, members, starts}
 }
 
-// loners puts each member on a node of its own.
-func (c Call) loners() Nodes {
+// onePerNode puts each member on a node of its own.
+func (c Call) onePerNode() Nodes {
 	numbers := make([]int32, c.N+1)
 	for m := range numbers {
 		numbers[m] = int32(m)

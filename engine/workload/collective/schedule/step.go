@@ -10,23 +10,23 @@ import (
 // Step is what a Rule fills in. Operations are posted in the order of the calls, and unless the
 // rule says otherwise the member then waits for all of them.
 type Step struct {
-	out     *program.Step
-	phase   *phase
-	tag     program.Tag // of the strand
-	rank    int
-	base    int
-	steps   int  // of the member in this phase
-	waits   bool // the step counts even if it posts nothing
-	listing bool
-	cargo   []Cargo // by operation, if listing
-	spill   func()  // if set, empties out.Ops when it is full
-	passes  bool    // the step counts though it does nothing at all
+	out      *program.Step
+	phase    *phase
+	tag      program.Tag // of the strand
+	rank     int
+	base     int
+	steps    int  // of the member in this phase
+	waits    bool // the step counts even if it posts nothing
+	listing  bool
+	payloads []Payload // by operation, if listing
+	spill    func()    // if set, empties out.Ops when it is full
+	passes   bool      // the step counts though it does nothing at all
 
 	forked *Stepper // makes the steps of all strands
 }
 
-// Cargo is what one operation does to the problem's data.
-type Cargo struct {
+// Payload is what one operation does to the problem's data.
+type Payload struct {
 	Spans   []Span // what a send carries
 	Relay   bool   // whether a send carries the message last received, in place of spans
 	Combine bool   // whether a receive is combined with what the rank holds, and does not replace it
@@ -80,7 +80,7 @@ func (s *Step) makeRoom() {
 }
 
 func (s *Step) list(kind program.Kind, data Span) {
-	s.cargo = append(s.cargo, Cargo{Combine: s.phase.combining})
+	s.payloads = append(s.payloads, Payload{Combine: s.phase.combining})
 	if kind == program.Send {
 		s.Carry(data)
 	}
@@ -95,7 +95,7 @@ func (s *Step) Combine(from int, data Span) {
 // Combined turns the receive just posted into a Combine, and charges for n bytes of it now.
 func (s *Step) Combined(n units.Bytes) {
 	if s.out.Work.Reduce += n; s.listing {
-		s.cargo[len(s.cargo)-1].Combine = true
+		s.payloads[len(s.payloads)-1].Combine = true
 	}
 }
 
@@ -115,14 +115,14 @@ func (s *Step) SendPacked(to int, n units.Bytes) bool {
 
 // Carry adds a span to the send for which SendPacked returned true.
 func (s *Step) Carry(data Span) {
-	last := &s.cargo[len(s.cargo)-1]
-	last.Spans = s.phase.names.appendRound(last.Spans, s.rank, data, s.phase.bytes)
+	last := &s.payloads[len(s.payloads)-1]
+	last.Spans = s.phase.data.appendRound(last.Spans, s.rank, data, s.phase.bytes)
 }
 
 // Relay passes on the message last received, of n bytes, as it was before it was combined.
 func (s *Step) Relay(to int, n units.Bytes) {
 	if s.SendPacked(to, n) {
-		s.cargo[len(s.cargo)-1].Relay = true
+		s.payloads[len(s.payloads)-1].Relay = true
 	}
 }
 
@@ -138,13 +138,13 @@ func (s *Step) Pack(blocks int) { s.out.Work.Blocks += int64(blocks) }
 // Reduce combines n bytes that the member holds, after the wait.
 func (s *Step) Reduce(n units.Bytes) { s.out.Work.Reduce += n }
 
-// Any is a number of open operations without limit.
-const Any = program.All
+// All is a number of open operations without limit.
+const All = program.All
 
 // LeaveOpen ends the step's wait when no more than so many sends and receives are incomplete.
 func (s *Step) LeaveOpen(sends, recvs int) {
 	s.waits = true
-	s.out.Open = program.Open{Sends: int32(min(sends, Any)), Recvs: int32(min(recvs, Any))}
+	s.out.Open = program.Open{Sends: int32(min(sends, All)), Recvs: int32(min(recvs, All))}
 }
 
 // SpareLast ends the step's wait when all is complete but the receive just posted, and so many sends.

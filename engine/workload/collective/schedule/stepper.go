@@ -30,7 +30,7 @@ func (g *Stepper) Next(rank program.Rank, at *Cursor, out *program.Step) bool {
 		return g.search(at)
 	}
 	p := &g.phases[at.phase]
-	if p.team.ranks != nil || p.team.turn != 0 {
+	if p.team.ranks != nil || p.team.rotation != 0 {
 		return g.search(at)
 	}
 	g.phase, g.base, g.steps, g.waits = p, 0, p.steps, false

@@ -86,9 +86,9 @@ func (s *Schedule) Listing() Stream {
 // Next implements program.Program.
 func (s *Stream) Next(rank program.Rank, _ []program.OpID, out *program.Step) bool {
 	g := s.stepper
-	g.phases, g.tag, g.cargo = s.strand.phases, s.strand.tag, g.cargo[:0]
+	g.phases, g.tag, g.payloads = s.strand.phases, s.strand.tag, g.payloads[:0]
 	return g.Next(rank, &s.at, out)
 }
 
-// Cargo returns, by operation, what the step just made by a listing stream moves. It is valid until any stream makes another.
-func (s *Stream) Cargo() []Cargo { return s.stepper.cargo }
+// Payloads returns, by operation, what the step just made by a listing stream moves. It is valid until any stream makes another.
+func (s *Stream) Payloads() []Payload { return s.stepper.payloads }

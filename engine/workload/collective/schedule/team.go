@@ -3,11 +3,12 @@ package schedule
 import "github.com/toruscope/toruscope/engine/units"
 
 // team is one or more disjoint groups of ranks, all of one size, that run a phase side by side.
+// A seat is a position in the list of all its ranks, group after group.
 type team struct {
-	size  int
-	turn  int     // the seat in each group that is member 0
-	ranks []int32 // by seat, group after group; nil for the one group of all ranks
-	seats []int32 // by rank; -1 for a rank that is in no group
+	size     int
+	rotation int     // the seat in each group that is member 0
+	ranks    []int32 // by seat, group after group; nil for the one group of all ranks
+	seats    []int32 // by rank; -1 for a rank that is in no group
 }
 
 // find returns a rank's number in its group, or -1, and the first seat of that group.
@@ -23,7 +24,7 @@ func (t *team) find(rank int) (member, base int) {
 		}
 		base = seat - rank
 	}
-	member = rank - t.turn
+	member = rank - t.rotation
 	if member < 0 {
 		member += t.size
 	}
@@ -39,8 +40,13 @@ func (t *team) rank(member, base int) int {
 	return member
 }
 
-// seat returns a member's place in its group.
-func (t *team) seat(member int) int { return member + t.turn - t.size&((t.size-1-member-t.turn)>>63) }
+// seat returns a member's position in its group: (member + rotation) mod size, without dividing.
+func (t *team) seat(member int) int {
+	if member += t.rotation; member >= t.size {
+		return member - t.size
+	}
+	return member
+}
 
 func (t *team) groups() int { return max(len(t.ranks)/t.size, 1) }
 
@@ -50,12 +56,12 @@ func (c Call) FromRoot() Call {
 	if root == 0 {
 		return c
 	}
-	c.Root, c.team.turn = 0, Wrap(c.team.turn+root, c.N)
+	c.Root, c.team.rotation = 0, Wrap(c.team.rotation+root, c.N)
 	if !c.owned {
 		return c
 	}
-	outer, old, shift := c.names, c.Cut, c.Offset(root)
-	c.names = func(list []Span, rank int, s Span) []Span {
+	outer, old, shift := c.data, c.Cut, c.Offset(root)
+	c.data = func(list []Span, rank int, s Span) []Span {
 		return outer.appendRound(list, rank, Span{s.At + shift, s.Len}, old.total)
 	}
 	if !old.Uniform() {

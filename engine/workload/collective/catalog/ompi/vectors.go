@@ -79,7 +79,7 @@ func TreeReduce(c call, t *tree.Tree, segment units.Bytes) {
 // InOrderReduce keeps the order of the operands. Its tree ends at the last rank, which sends to the root.
 func InOrderReduce(c call, segment units.Bytes) {
 	TreeReduce(c.Rooted(0), tree.PostOrder(c.N), segment)
-	c.Hand("to the root", c.N-1, c.Root)
+	c.SendAll("to the root", c.N-1, c.Root)
 }
 
 // along returns the algorithm on a tree of one shape, with the user's segment size.

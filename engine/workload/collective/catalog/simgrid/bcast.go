@@ -48,7 +48,7 @@ func (g configured) bcast() entries {
 			pattern.ScatterAllgather(c.Typed(1), pattern.DoublingAllgather)
 		}},
 		{Name: "SMP_binomial", Like: "two_level", Help: "Binomial trees from rank 0", Build: onEvenNodes(func(c call) {
-			c.Hand("to rank 0", c.Root, 0)
+			c.SendAll("to rank 0", c.Root, 0)
 			pattern.TwoLevel{Nodes: c.Rooted(0).Nodes(), Between: binomialBcast, Out: binomialBcast}.Bcast()
 		})},
 		{Name: "SMP_binary", Like: "two_level", Help: "Binary trees from rank 0, in 8 KiB segments", Build: onEvenNodes(byNodes(tree.Binary))},
@@ -85,7 +85,7 @@ func (g configured) fromRankZero(f pattern.Flow, shape func(call) *tree.Tree) pa
 		if c.Bytes <= flow.Segment {
 			flow = pattern.Blocking()
 		}
-		c.Hand("to rank 0", c.Root, 0)
+		c.SendAll("to rank 0", c.Root, 0)
 		pattern.TreeBcast(c.Part(body), shape(c), flow)
 		if rest.Len > 0 {
 			g.again(c.Part(rest), g.fromRankZero(f, shape))

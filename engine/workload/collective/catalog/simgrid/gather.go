@@ -27,7 +27,7 @@ func gather() entries {
 				batch = 1
 			}
 			pattern.TwoLevel{Nodes: nodes, In: ompi.BinomialGather, Between: func(c call) { pattern.FlatGather(c, batch) }}.Gather()
-			c.Hand("to the root", nodes.RootLeader(), c.Root)
+			c.SendAll("to the root", nodes.RootLeader(), c.Root)
 		}},
 	})
 }
@@ -62,7 +62,7 @@ func twoLevelScatter(between pattern.Algorithm) pattern.Algorithm {
 			c.Note("The nodes hold different numbers of ranks, so the scatter among leaders is a flat scatterv, as in SimGrid.")
 			levels.Between = defaultScatter
 		}
-		c.Hand("from the root", c.Root, levels.Nodes.RootLeader())
+		c.SendAll("from the root", c.Root, levels.Nodes.RootLeader())
 		levels.Scatter()
 	}
 }

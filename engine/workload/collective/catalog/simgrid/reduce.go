@@ -35,7 +35,7 @@ func reduce() entries {
 		})},
 		{Name: "rab", Like: "rabenseifner", Help: "Ranks go on exchanging after they have passed their data on", Build: func(c call) {
 			a := pattern.Original()
-			a.Stray = true
+			a.KeepsExchanging = true
 			a.Reduce(c)
 		}},
 		{Name: "mvapich2_two_level", Like: "two_level", Help: "In nodes and then among leaders, each by MPICH's rule", Build: twoLevelReduce},
@@ -93,7 +93,7 @@ func twoLevelReduce(c call) {
 		levels.In = pattern.FlatReduce
 	}
 	levels.Reduce()
-	c.Hand("to the root", nodes.RootLeader(), c.Root)
+	c.SendAll("to the root", nodes.RootLeader(), c.Root)
 }
 
 func reduceScatter() entries {
