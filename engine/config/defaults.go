@@ -30,7 +30,10 @@ func (c *Config) defaultsKeys() []Key {
 // impliedDefaults knows SST/macro's files by node.name, which they must set. A calibration that
 // names no defaults is from a release that had only the bare ones.
 func (c *Config) impliedDefaults() string {
-	return string(Bare)
+	if c.IsSet("node.name") || c.IsSet("calibration") {
+		return string(Bare)
+	}
+	return string(Realistic)
 }
 
 // Default is what a key comes to if it is not set.

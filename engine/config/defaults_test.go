@@ -11,7 +11,7 @@ import (
 )
 
 // likeSST sets the keys by which a config is taken for one of SST/macro's.
-const likeSST = "node.nic.injection.credits = 64KB\nswitch.xbar.bandwidth = 40GB/s\n"
+const likeSST = "node.name = simple\nnode.nic.injection.credits = 64KB\nswitch.xbar.bandwidth = 40GB/s\n"
 
 func TestDerivedDefaults(t *testing.T) {
 	for _, c := range [][3]string{
@@ -30,6 +30,18 @@ func TestDerivedDefaults(t *testing.T) {
 		{"node.nic.name = logp", "switch.name", "logp"},
 		{"switch.mtu = 1024", "node.nic.injection.mtu", "1024"},
 		{"node.memory.total_bandwidth = 7GB/s", "node.memory.max_single_bandwidth", "7GB/s"},
+		{"", "defaults", "realistic"},
+		{"node.name = simple", "defaults", "bare"},
+		{"calibration = my cluster", "defaults", "bare"},
+		{"calibration = my cluster\ndefaults = Realistic", "defaults", "realistic"},
+		{"defaults = bare", "mpi.send_overhead", "0s"},
+		{"switch.flow.send_overhead = 1us", "mpi.send_overhead", "1us"},
+		{"node.app1.mpi.max_eager_msg_size = 100", "mpi.eager_limit", "100"},
+		{"switch.name = flow\nswitch.link.bandwidth = 3GB/s", "node.nic.ejection.bandwidth", "3GB/s"},
+		{"switch.name = flow\nswitch.logp.bandwidth = 3GB/s", "node.nic.injection.bandwidth", "3GB/s"},
+		{"switch.logp.out_in_latency = 3us", "node.nic.ejection.latency", "1500ns"},
+		{"switch.link.bandwidth = 1GB/s", "node.nic.negligible_size", "25"},
+		{"node.loopback.bandwidth = 100GB/s", "node.loopback.total_bandwidth", "250GB/s"},
 		{"topology.name = mesh", "topology.wrap", "false"},
 		{"workload.ranks = 512", "topology.geometry", "[8,8,8]"},
 		{"workload.ranks = 1048576", "topology.geometry", "[128,128,64]"},
@@ -69,7 +81,7 @@ func TestOnlyGivenCreditsCanBeTooFew(t *testing.T) {
 }
 
 func TestSharedAppScopeOverridesEachApp(t *testing.T) {
-	const text = "node.app.mpi.eager_cutoff = 1\nnode.app10.size = 4\nnode.app2 {\nsize = 2\nmpi.eager_cutoff = 9\n}"
+	const text = "defaults = bare\nnode.app.mpi.eager_cutoff = 1\nnode.app10.size = 4\nnode.app2 {\nsize = 2\nmpi.eager_cutoff = 9\n}"
 	apps := parse(t, text, "node.app10.mpi.eager_cutoff=5").Apps
 	if len(apps) != 2 || apps[0].Ranks != 2 || apps[0].MPI.EagerCutoff != 1 || apps[1].MPI.EagerCutoff != 5 {
 		t.Errorf("got %+v", apps)

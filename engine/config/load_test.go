@@ -112,7 +112,7 @@ func TestWarnings(t *testing.T) {
 		"node.app7.lanch_cmd = x":                     "did you mean node.app7.launch_cmd?",
 		"unset switch.nmae":                           "did you mean switch.name?",
 		"switch.link.latency = 100":                   "in seconds",
-		"switch.bandwidth = 1GB/s":                    "sets only the LogP network",
+		"defaults = bare\nswitch.bandwidth = 1GB/s":   "sets only the LogP network",
 		"switch.name = logp\nnode.nic.name = pisces ": "follows switch.name",
 	} {
 		c, found := config.Load(config.Source{Text: text})

@@ -94,7 +94,10 @@ func replayed(t *testing.T, machine string, src config.Source) (exact bool) {
 }
 
 func TestExportsReplayToTheSameTime(t *testing.T) {
-	machines := []string{"workload.ranks = 12\nworkload.ppn = 2", "workload.ranks = 8\nswitch.name = flow", "workload.ranks = 7\nswitch.name = logp"}
+	machines := []string{
+		"defaults = bare\nworkload.ranks = 12\nworkload.ppn = 2", "defaults = bare\nworkload.ranks = 8\nswitch.name = flow",
+		"defaults = bare\nworkload.ranks = 7\nswitch.name = logp",
+	}
 	cases, exact := 0, 0
 	for _, name := range collective.Collectives() {
 		for _, a := range collective.Algorithms(name) {
@@ -114,7 +117,7 @@ func TestExportsReplayToTheSameTime(t *testing.T) {
 }
 
 func TestATraceExportsAsGOAL(t *testing.T) {
-	if !replayed(t, "node.proc.frequency = 1GHz", sampleTrace(t, "")) {
+	if !replayed(t, "defaults = bare\nnode.proc.frequency = 1GHz", sampleTrace(t, "")) {
 		t.Error("the export is not exact")
 	}
 }

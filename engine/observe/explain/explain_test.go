@@ -15,6 +15,7 @@ import (
 
 // threeHops is the machine of SST/macro's worked examples, with one message from node 0 to (1,1,1).
 const threeHops = `
+defaults = bare
 topology.geometry = [4,4,4]
 switch.link.bandwidth = 5GB/s
 switch.link.latency = 100ns
@@ -135,7 +136,7 @@ func TestSentencesNameWhatBindsARun(t *testing.T) {
 }
 
 func TestALargeRingComesCloseToTheLowerBound(t *testing.T) {
-	r := report(t, "switch.link.credits = 64KB\nworkload.size = 16MiB\nworkload.algorithm = ring\ntopology.geometry = [8]", "")
+	r := report(t, "node.proc.reduce_bandwidth = unlimited\nnode.proc.copy_bandwidth = unlimited\nswitch.link.credits = 64KB\nworkload.size = 16MiB\nworkload.algorithm = ring\ntopology.geometry = [8]", "")
 	if ratio := r.Seconds / r.LowerBoundSeconds; ratio < 1 || ratio > 1.05 {
 		t.Errorf("the run takes %.3f times the bound", ratio)
 	}

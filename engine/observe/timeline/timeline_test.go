@@ -126,7 +126,7 @@ func TestCriticalPathHasNoSlack(t *testing.T) {
 }
 
 func TestTwoLevelAllreduceNamesItsPhases(t *testing.T) {
-	s := newSubject(t, "topology.geometry=2x2 workload.algorithm=smp_rsag_lr workload.ppn=4")
+	s := newSubject(t, "topology.geometry=2x2 workload.algorithm=smp_rsag_lr workload.ppn=4 node.proc.copy_bandwidth=unlimited")
 	want := []string{"reduce in node", "reduce-scatter", "allgather", "bcast in node"}
 	if got := s.record(t, timeline.DefaultBounds()).Phases; !slices.Equal(got, want) {
 		t.Errorf("the timeline has phases %q, want %q", got, want)
