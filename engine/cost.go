@@ -88,7 +88,7 @@ func (x *Experiment) demand(traffic shape) network.Demand {
 	ranks, messages, bytes := float64(len(w.NodeOf)), float64(w.Estimate.Messages), float64(w.Estimate.Bytes)
 	return network.Demand{
 		Config: x.Config, Machine: x.Fabric.Machine, Router: x.Fabric.Router,
-		Ranks: ranks, Messages: messages, Bytes: bytes, Transfers: sim.ProtocolOf(x.Config).Transfers(w.Jobs[0].MPI, messages, bytes),
+		Ranks: ranks, Messages: messages, Bytes: bytes, Transfers: sim.ProtocolOf(x.Config).Transfers(x.Config, w.Jobs[0].MPI, messages, bytes),
 		Remote: traffic.remote, Hops: traffic.hops, ByteHops: traffic.byteHops, Uneven: traffic.uneven,
 		Open:        min(traffic.open*ranks, 2*messages),
 		HopsPerOpen: traffic.openHops / max(traffic.open, 1), HeldHopsPerOpen: traffic.heldHops / max(traffic.open, 1),

@@ -12,6 +12,7 @@ type Config struct {
 	Topology Topology
 	Switch   Switch
 	Node     Node
+	Protocol Protocol
 	Flow     FlowModel
 	Workload Workload
 	Apps     []App // node.app1, node.app2, ...; there is always a first

@@ -1,14 +1,11 @@
 package config
 
 import (
-	"slices"
-
 	"github.com/toruscope/toruscope/engine/units"
 )
 
 // FlowModel holds the keys that only the flow model reads.
 type FlowModel struct {
-	Protocol
 	Duplex       string
 	Tolerance    float64
 	MaxBandwidth units.Bandwidth
@@ -16,11 +13,7 @@ type FlowModel struct {
 	Spread         bool
 	CongestionLoss float64
 
-	EjectionBandwidth, NICBandwidth units.Bandwidth
-	EjectionPorts                   int
-
-	LoopbackBandwidth, LoopbackTotal units.Bandwidth
-	LoopbackLatency                  units.Time
+	NICBandwidth units.Bandwidth
 }
 
 // HalfDuplex is the value of switch.flow.duplex under which the two directions of a cable share its bandwidth.
@@ -28,7 +21,7 @@ const HalfDuplex = "half"
 
 func (c *Config) flowKeys() []Key {
 	f := &c.Flow
-	return slices.Concat(c.loopbackKeys(), onlyWhen(readBy(Flow), []Key{
+	return onlyWhen(readBy(Flow), []Key{
 		{Name: "switch.flow.duplex", Value: choice(&f.Duplex, "full", HalfDuplex), Default: "full",
 			Help: "Whether each direction of a cable has the whole bandwidth, or the two share it."},
 		{Name: "switch.flow.spread", Value: boolean(&f.Spread), Default: "false", Unless: c.withoutTrunks(),
@@ -41,5 +34,5 @@ func (c *Config) flowKeys() []Key {
 			Help: "The most that one message between nodes gets, however idle its route."},
 		{Name: "node.nic.total_bandwidth", Value: optionalBandwidth(&f.NICBandwidth), Default: "unlimited",
 			Help: "The rate of all that enters and leaves a node, together."},
-	}))
+	})
 }

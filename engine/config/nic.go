@@ -13,7 +13,16 @@ type NIC struct {
 	NegligibleSize  units.Bytes // wire messages up to this size take LogP
 	Injection       Injection
 	EjectionLatency units.Time
-	MessageRate     units.Frequency // of one port, each way; 0 is no limit
+	// These two are read where Protocol is.
+	EjectionBandwidth units.Bandwidth
+	EjectionPorts     int
+
+	MessageRate units.Frequency // of one port; 0 is no limit
+}
+
+// Rates returns the most that a node can send and receive, on all its ports together. 0 is no limit.
+func (n *NIC) Rates() (out, in units.Bandwidth) {
+	return n.Injection.Bandwidth * units.Bandwidth(n.Injection.Ports), n.EjectionBandwidth * units.Bandwidth(n.EjectionPorts)
 }
 
 // Injection is the scope "node.nic.injection".
@@ -32,8 +41,8 @@ func (c *Config) nicKeys() []Key {
 		{Name: "name", Value: model(new(Model), LogP, Pisces, Flow), Default: "$switch.name",
 			Help: "The NIC's model, which is always the switch's."},
 		{Name: "message_rate", Value: frequency(&n.MessageRate).or("unlimited"), Default: "unlimited", Realistic: fixed("40MHz"), When: when(DefaultsKey, Realistic),
-			Help: "The messages that each port of a NIC can send in a second, and receive: 40MHz is 40 million."},
-		{Name: "negligible_size", Value: size(&n.NegligibleSize, 0), Default: "256", When: readBy(LogP, Pisces), Suggest: []string{"0", "256"},
+			Help: "The messages that each port of a NIC can send in a second: 40MHz is 40 million."},
+		{Name: "negligible_size", Value: size(&n.NegligibleSize, 0), Default: "256", When: readBy(LogP, Pisces).orRealistic(), Suggest: []string{"0", "256"},
 			Realistic: derived("what a link carries in the time that a NIC takes for a message, and at most 256", c.realisticNegligible),
 			Help:      "Wire messages up to this size, headers and acknowledgements too, take the LogP network and meet no contention."},
 		{Name: "injection.bandwidth", Value: optionalBandwidth(&in.Bandwidth), Default: "the links' bandwidth; under flow, unlimited unless ports are counted",
@@ -55,9 +64,9 @@ func (c *Config) nicKeys() []Key {
 		{Name: "ejection.latency", Value: duration(&n.EjectionLatency), Default: "as switch.link.latency; 0s under flow",
 			derive: c.byModel("$switch.link.latency", "$switch.link.latency", "0s"), Realistic: c.halfOfOutIn("$switch.link.latency"),
 			Help: "The delay from a switch to a NIC."},
-		{Name: "ejection.bandwidth", Value: optionalBandwidth(&c.Flow.EjectionBandwidth), Default: "$node.nic.injection.bandwidth", When: withOwnProtocol(),
+		{Name: "ejection.bandwidth", Value: optionalBandwidth(&n.EjectionBandwidth), Default: "$node.nic.injection.bandwidth", When: withOwnProtocol(),
 			Help: "The rate of one port from a switch to a NIC."},
-		{Name: "ejection.ports", Value: integer(&c.Flow.EjectionPorts, 1, 64), Default: "$node.nic.injection.ports", When: withOwnProtocol(),
+		{Name: "ejection.ports", Value: integer(&n.EjectionPorts, 1, 64), Default: "$node.nic.injection.ports", When: withOwnProtocol(),
 			Help: "Ports on which a node can receive at once. One message uses one."},
 	},
 		inert(noEffectInSST, "injection.redundant"),

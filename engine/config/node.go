@@ -9,6 +9,7 @@ import (
 // Node is the scope "node", less its applications.
 type Node struct {
 	NIC      NIC
+	Loopback Loopback
 	Memory   Memory
 	Proc     Proc
 	Progress Progress

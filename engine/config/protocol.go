@@ -25,7 +25,7 @@ func withSSTProtocol() Condition { return readBy(LogP, Pisces).ifBare() }
 func withOwnProtocol() Condition { return readBy(Flow).orRealistic() }
 
 func (c *Config) protocolKeys() []Key {
-	p, sst := &c.Flow.Protocol, c.Apps[0].Scope+".mpi."
+	p, sst := &c.Protocol, c.Apps[0].Scope+".mpi."
 	keys := []Key{
 		{Name: "eager_limit", Value: size(&p.EagerLimit, 0), Default: "0", Realistic: c.following("8KiB", sst+"max_eager_msg_size"), Suggest: []string{"0", "8KiB"},
 			Help: "Messages up to this size leave at once. Larger ones, and all if this is 0, wait for their receive and hold their sender until they arrive."},
@@ -53,7 +53,7 @@ func (c *Config) protocolKeys() []Key {
 
 func (c *Config) checkProtocol() []*diag.Diagnostic {
 	const key = "mpi.eager_bandwidth"
-	if p := &c.Flow.Protocol; !c.UsesSSTProtocol() && p.EagerLimit == 0 && p.EagerBandwidth != 0 && c.IsSet(key) {
+	if p := &c.Protocol; !c.UsesSSTProtocol() && p.EagerLimit == 0 && p.EagerBandwidth != 0 && c.IsSet(key) {
 		return []*diag.Diagnostic{diag.KeyErrorf(key, "%s has no effect, since no message is eager", key).Advise("set mpi.eager_limit").AsWarning()}
 	}
 	return nil

@@ -106,7 +106,7 @@ func (c *Config) LaneCredits(scale float64, lanes int) units.Bytes {
 	case c.IsSet("switch.link.credits"):
 		return credits
 	case c.Defaults == Realistic:
-		busy := max(c.keepsBusy(link.Bandwidth*units.Bandwidth(scale), link.Latency), c.keepsBusy(c.Flow.EjectionBandwidth, c.Node.NIC.EjectionLatency))
+		busy := max(c.keepsBusy(link.Bandwidth*units.Bandwidth(scale), link.Latency), c.keepsBusy(c.Node.NIC.EjectionBandwidth, c.Node.NIC.EjectionLatency))
 		return max(credits, units.Bytes(min(busy, 1<<60)))
 	}
 	return max(credits, c.Node.NIC.Injection.MTU)
@@ -121,14 +121,14 @@ func (c *Config) defaultCrossbarArbitrator() string {
 }
 
 func (c *Config) logPKeys() []Key {
-	l, models := &c.Switch.LogP, readBy(LogP, Pisces)
+	l, models := &c.Switch.LogP, readBy(LogP, Pisces).orRealistic()
 	return under("switch", []Key{
 		{Name: "logp.bandwidth", Aliases: []string{"bandwidth"}, Value: bandwidth(&l.Bandwidth), Default: "$switch.link.bandwidth", When: models,
-			Help: "The rate of the LogP network, which under pisces carries the messages up to node.nic.negligible_size."},
+			Help: "The rate of the LogP network, which under the other models carries the messages up to node.nic.negligible_size."},
 		{Name: "logp.hop_latency", Aliases: []string{"hop_latency"}, Value: duration(&l.HopLatency), Default: "$switch.link.latency", When: models,
 			Help: "The delay of the LogP network for each link between switches."},
 		{Name: "logp.out_in_latency", Aliases: []string{"out_in_latency"}, Value: duration(&l.OutInLatency),
-			Default: "the injection and ejection latencies together", When: models.orRealistic(),
+			Default: "the injection and ejection latencies together", When: models,
 			derive: func() string { return (c.Node.NIC.Injection.Latency + c.Node.NIC.EjectionLatency).Exact() },
 			Help:   "The delay of the LogP network from NIC to NIC, paid once by each message."},
 	})

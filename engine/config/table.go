@@ -20,6 +20,7 @@ func (c *Config) table() []Key {
 		c.logPKeys(),
 		c.nodeKeys(),
 		c.protocolKeys(),
+		c.loopbackKeys(),
 		c.flowKeys(),
 		c.calibrationKeys(),
 	)

@@ -37,6 +37,15 @@ func (s *sim) pause(r *rank) {
 	r.asleep = true
 }
 
+// catchUpWith pauses a rank if it is ahead, and reports whether it is asleep.
+func (s *sim) catchUpWith(r *rank) bool {
+	if r.clock > s.now {
+		r.wakeBy = event.Wake
+		s.pause(r)
+	}
+	return r.asleep
+}
+
 // schedule adds an event inside a node.
 func (s *sim) schedule(at units.Time, kind event.Kind, node topology.Node, ref int32) {
 	s.clock.SetTimer(at, kind, event.Site(node), ref)

@@ -14,7 +14,8 @@ import (
 )
 
 // On this ring 1000 bytes take 1 µs, and a hop 1 µs more.
-const flowRing = `switch.name = flow
+const flowRing = `defaults = bare
+switch.name = flow
 topology.geometry = [4]
 switch.link.bandwidth = 1GB/s
 switch.link.latency = 1us`

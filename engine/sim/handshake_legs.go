@@ -125,7 +125,7 @@ func (h *handshake) throughNIC(m *message, t *network.Transfer) {
 func (h *handshake) answer(m *message) {
 	m.leg = Data
 	if h.watch != nil {
-		h.watch.answered(m.id)
+		h.watch.replies(m.id, m.id, Data, m.bytes)
 	}
 	t := h.transfer(m.id, m.srcNode, m.dstNode, m.bytes, h.now)
 	if m.bytes > h.negligible {

@@ -67,6 +67,10 @@ func (s *sim) handlers() event.Handlers {
 			s.now, s.channel = e.At, e.Channel
 			s.endPiece(e.Ref)
 		},
+		event.Stage: func(e *event.Event) {
+			s.now, s.channel = e.At, e.Channel
+			s.protocol.(*realistic).advance(e.Ref)
+		},
 	}
 }
 

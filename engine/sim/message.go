@@ -26,10 +26,11 @@ type message struct {
 
 	mode     mode
 	leg      Leg
+	stage    stage
 	numbered bool // until it is admitted; see order.go
 	watched  bool // the send is complete when the data has left the NIC
 	inMemory bool // being copied between ranks of a node
-	landed   bool // under SingleTransfer, its data has arrived
+	landed   bool // unless under Handshake, its data has arrived
 }
 
 // mode says how a message travels.

@@ -33,7 +33,7 @@ type Observer interface {
 	Received(m *Message, at units.Time)
 
 	// Departed says that a transfer starts; its Network, End and Parts are not yet known. If after is nil,
-	// the rank t.Sender set it off. Otherwise after is the get that it answers or, for a Release, the data.
+	// the rank t.Sender set it off. Otherwise after is the leg that it answers or, for a Release, the data.
 	Departed(t, after *Transfer)
 	// Arrived says that a transfer is over.
 	Arrived(t *Transfer)
@@ -72,7 +72,7 @@ func (l Leg) String() string {
 // Transfer is one wire message.
 type Transfer struct {
 	// Slot is a small number that no other unfinished message has: an index for an observer's own records.
-	// The transfers of one message follow each other in one slot, except a Release, which has its own.
+	// The transfers of one message follow each other in one slot, except that a Release or an Ack may have its own.
 	Slot    int32
 	Message Message
 	Leg     Leg

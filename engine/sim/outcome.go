@@ -17,6 +17,11 @@ type Outcome struct {
 func (s *sim) outcome() *Outcome {
 	o := &Outcome{Finish: make([]units.Time, len(s.ranks)), MPI: s.sent, Unreceived: int64(s.messages.InUse()), Report: s.net.Report()}
 	o.Wire[network.InNode] = s.inNodes
+	if p, ok := s.protocol.(*realistic); ok && p.controls > 0 {
+		bypassed := o.Wire[network.LogP]
+		bypassed.Messages += p.controls
+		o.Wire[network.LogP] = bypassed
+	}
 	for i := range s.ranks {
 		o.Finish[i] = s.ranks[i].clock
 	}

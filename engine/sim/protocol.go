@@ -16,20 +16,27 @@ type Protocol uint8
 const (
 	Handshake      Protocol = iota + 1 // SST/macro's: short, eager or rendezvous, with headers, gets and acknowledgements
 	SingleTransfer                     // SimGrid's: a message is one transfer, with overheads
+	Realistic                          // the realistic machine's: eager or rendezvous, with overheads and a message rate
 )
 
 // ProtocolOf returns the protocol that a config implies.
 func ProtocolOf(c *config.Config) Protocol {
-	if c.UsesSSTProtocol() {
+	switch {
+	case c.Defaults == config.Realistic:
+		return Realistic
+	case c.UsesSSTProtocol():
 		return Handshake
 	}
 	return SingleTransfer
 }
 
 // Transfers returns about how many transfers so many messages of so many bytes make.
-func (p Protocol) Transfers(mpi config.MPI, messages, bytes float64) float64 {
+func (p Protocol) Transfers(c *config.Config, mpi config.MPI, messages, bytes float64) float64 {
 	if p == Handshake && bytes > messages*float64(mpi.MaxShort) {
 		return 3 * messages // a header and a get go before the data
+	}
+	if p == Realistic && bytes > messages*float64(c.Protocol.EagerLimit) {
+		return 2 * messages // an acknowledgement follows it
 	}
 	return messages
 }
@@ -62,17 +69,20 @@ type rules struct {
 }
 
 func (p Protocol) rules(model network.Model) rules {
-	if p == Handshake {
-		return rules{runsAhead: true, usesMemory: true}
+	if p != SingleTransfer {
+		return rules{runsAhead: true, usesMemory: p == Handshake}
 	}
 	return rules{oneOrder: true, usesMemory: !model.Loopback}
 }
 
 func newProtocol(s *sim) protocol {
-	if s.Protocol == Handshake {
+	switch s.Protocol {
+	case Handshake:
 		return newHandshake(s)
+	case Realistic:
+		return newRealistic(s)
 	}
-	return newSingle(s)
+	return &single{newOverheads(s)}
 }
 
 // send posts a send.

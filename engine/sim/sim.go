@@ -74,8 +74,10 @@ type sim struct {
 	step          program.Step
 	watcher       bool // the program wants to know what completes
 	paysToReceive bool // posting a receive may take time
-	costs         costs
-	memory        memory
+	// A larger receive is not posted by a rank that is ahead, since the time of its posting counts.
+	largestEarlyReceive units.Bytes
+	costs               costs
+	memory              memory
 
 	messages   pool.Pool[message]
 	queues     table[list] // of receives or of unexpected messages
@@ -128,8 +130,9 @@ func newSim(in Input) (s *sim, err error) {
 		messages: pool.New[message](2*len(in.NodeOf) + 64),
 		queues:   newTable[list](),
 
-		unexpected: wildcardIndex{lists: newTable[list]()},
-		requests:   pool.New[request](0),
+		unexpected:          wildcardIndex{lists: newTable[list]()},
+		requests:            pool.New[request](0),
+		largestEarlyReceive: math.MaxInt64,
 	}
 	s.rules = in.Protocol.rules(s.model)
 	s.costs, s.ranks = newCosts(c, m, s.model), newRanks(in, s.runsAhead)

@@ -43,7 +43,11 @@ func (s *sim) postStep(r *rank, ops []program.Op) {
 // post posts operations until r falls asleep, and returns those that are left.
 func (s *sim) post(r *rank, ops []program.Op) []program.Op {
 	for i := range ops {
-		switch op := &ops[i]; {
+		op := &ops[i]
+		if op.Kind == program.Recv && op.Bytes > s.largestEarlyReceive && (r.asleep || s.catchUpWith(r)) {
+			return ops[i:]
+		}
+		switch {
 		case op.Kind == program.Recv && !s.paysToReceive && r.mayPostFirst(op):
 			r.postFirst(op) // also in its sleep, in which it handles nothing
 			continue

@@ -159,12 +159,25 @@ func (w *watch) dispatched(r *rank, i messageID) {
 	w.depart(t, nil)
 }
 
-// answered tells of the data with which a NIC answers a get.
-func (w *watch) answered(i messageID) {
-	t := &w.transfers[i]
-	get := *t
-	t.Leg, t.Sender, t.From, t.To, t.Bytes, t.Start = Data, t.Message.Src, get.To, get.From, t.Message.Bytes, get.End
-	w.depart(t, &get)
+// starts tells of a leg of m that r sets off, at the time of its clock.
+func (w *watch) starts(m *message, leg Leg, r *rank, size units.Bytes) {
+	t := &w.transfers[m.id]
+	t.Leg, t.Sender, t.From, t.To, t.Bytes, t.Start = leg, r.id, m.srcNode, m.dstNode, size, r.clock
+	if leg == Get {
+		t.From, t.To = t.To, t.From
+	}
+	w.depart(t, nil)
+}
+
+// replies tells of a leg, in slot j, that goes back the way that the last one of message i came, as soon as that has arrived.
+func (w *watch) replies(j, i messageID, leg Leg, size units.Bytes) {
+	t := w.slot(j)
+	last := w.transfers[i]
+	*t = Transfer{Slot: j, Message: last.Message, Leg: leg, Sender: last.Message.Dst, From: last.To, To: last.From, Bytes: size, Start: last.End}
+	if leg == Data {
+		t.Sender = last.Message.Src
+	}
+	w.depart(t, &last)
 }
 
 // forked tells of the release j of the data i, which has departed and not arrived.

@@ -20,6 +20,7 @@ const (
 type costs struct {
 	perWord               units.Time // of MPI's own copies
 	perReduced, perCopied units.Time
+	perBlock              units.Time
 	// largest is the most bytes whose time, at the slowest rate in the machine, fits the clock.
 	largest units.Bytes
 }
@@ -30,6 +31,7 @@ func newCosts(c *config.Config, m *topology.Machine, model network.Model) costs 
 		perWord:    instructionsPerWord * (proc.Frequency * units.Frequency(proc.Parallelism)).Period(),
 		perReduced: proc.ReduceBandwidth.PerByte(),
 		perCopied:  proc.CopyBandwidth.PerByte(),
+		perBlock:   proc.BlockOverhead,
 	}
 	slowest := max(1, p.perReduced, p.perCopied, c.Switch.LogP.Bandwidth.PerByte(), c.Node.NIC.Injection.Bandwidth.PerByte(),
 		p.perWord/wordSize+max(memory.Bandwidth.PerByte(), memory.TotalBandwidth.PerByte(), memory.MaxSingleBandwidth.PerByte()))
@@ -45,7 +47,7 @@ func newCosts(c *config.Config, m *topology.Machine, model network.Model) costs 
 
 // charges says whether w takes any time.
 func (p *costs) charges(w *program.Work) bool {
-	return w.Compute != 0 || w.Buffer != 0 || w.Reduce != 0 && p.perReduced != 0 || w.Copy != 0 && p.perCopied != 0
+	return w.Compute != 0 || w.Buffer != 0 || w.Reduce != 0 && p.perReduced != 0 || w.Copy != 0 && p.perCopied != 0 || w.Blocks != 0 && p.perBlock != 0
 }
 
 // work does the next part of what follows a step's wait.
@@ -54,7 +56,7 @@ func (s *sim) work(r *rank) {
 	switch {
 	case max(w.Buffer, w.Reduce, w.Copy) > s.costs.largest || w.Compute > units.MaxTime:
 		s.fail(r, ErrOverflow)
-	case w.Buffer != 0 && s.Protocol == SingleTransfer: // whose copies do not go through the model of memory
+	case w.Buffer != 0 && s.Protocol != Handshake: // only its copies go through the model of memory
 		w.Copy, w.Buffer = w.Copy+w.Buffer, 0
 	case w.Buffer != 0:
 		s.copy(r, w.Buffer)
@@ -65,6 +67,9 @@ func (s *sim) work(r *rank) {
 	case w.Copy != 0 && s.costs.perCopied != 0:
 		s.delay(r, units.Time(w.Copy)*s.costs.perCopied, "node.proc.copy_bandwidth")
 		w.Copy = 0
+	case w.Blocks != 0 && s.costs.perBlock != 0:
+		s.delay(r, bytesTime(units.Bytes(w.Blocks), s.costs.perBlock), "node.proc.block_overhead")
+		w.Blocks = 0
 	default:
 		s.compute(r, w.Compute)
 		w.Compute = 0

@@ -13,6 +13,7 @@ const (
 	Wake                // a rank ends a delay
 	Memory              // a node's memory ends one piece of an access
 	Local               // anything else in a node: small copies, whole accesses, deliveries between its ranks
+	Stage               // a message goes on to the next stage of its protocol
 
 	FirstModelKind
 )

@@ -66,8 +66,8 @@ node.proc.reduce_bandwidth = 11GB/s`
 	}
 	near := func(got, want float64) bool { return math.Abs(got/want-1) < 0.01 }
 	if !near(float64(got.Switch.Link.Bandwidth), 7e9) || !near(got.Node.NIC.Injection.Latency.Seconds(), 1.5e-6) ||
-		!near(got.Flow.SendOverhead.Seconds(), 4e-7) || !near(got.Flow.RendezvousLatency.Seconds(), 3e-6) ||
-		!near(float64(got.Node.Proc.ReduceBandwidth), 11e9) || got.Flow.EagerLimit != 8*units.KiB || !got.Calibration.Holds ||
+		!near(got.Protocol.SendOverhead.Seconds(), 4e-7) || !near(got.Protocol.RendezvousLatency.Seconds(), 3e-6) ||
+		!near(float64(got.Node.Proc.ReduceBandwidth), 11e9) || got.Protocol.EagerLimit != 8*units.KiB || !got.Calibration.Holds ||
 		!strings.Contains(text, "# ours\n") || !strings.Contains(text, "# from the brochure") || strings.Contains(text, "loopback") {
 		t.Errorf("fitted:\n%s", text)
 	}
@@ -98,7 +98,7 @@ func TestPointToPointTables(t *testing.T) {
 	r := study(t, config.Source{Text: start}, calibrate.Study{Inputs: []calibrate.Input{in}, Keys: []string{"link.bandwidth", "curve"}})
 	text := r.Apply(start, nil)
 	got, err := config.Parse(text)
-	if err != nil || len(got.Flow.Curve) != 6 || math.Abs(float64(got.Switch.Link.Bandwidth)/2e9-1) > 0.002 || r.Errors.Worst > 0.002 || r.Errors.Points != 1 || r.Errors.Copied != 6 || len(r.Notes) != 2 {
+	if err != nil || len(got.Protocol.Curve) != 6 || math.Abs(float64(got.Switch.Link.Bandwidth)/2e9-1) > 0.002 || r.Errors.Worst > 0.002 || r.Errors.Points != 1 || r.Errors.Copied != 6 || len(r.Notes) != 2 {
 		t.Errorf("%v; errors %+v, notes %q, in\n%s", err, r.Errors, r.Notes, text)
 	}
 }

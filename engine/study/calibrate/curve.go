@@ -105,7 +105,7 @@ func isCopied(cfg *config.Config, s *series, p Point) bool {
 	if !s.isPingPongBetweenNodes() || cfg.UsesSSTProtocol() || math.Abs(p.Error) > 0.05 {
 		return false
 	}
-	return slices.ContainsFunc(cfg.Flow.Curve, func(c config.CurvePoint) bool {
+	return slices.ContainsFunc(cfg.Protocol.Curve, func(c config.CurvePoint) bool {
 		return c.Bytes == p.Bytes && math.Abs(c.Time.Seconds()/p.Measured-1) < 1e-3
 	})
 }

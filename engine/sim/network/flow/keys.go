@@ -35,22 +35,26 @@ func hasHostCables(c *config.Config, m *topology.Machine) bool {
 }
 
 func newSpec(c *config.Config, m *topology.Machine) Spec {
-	f, nic := &c.Flow, &c.Node.NIC
+	f, nic, inside := &c.Flow, &c.Node.NIC, &c.Node.Loopback
 	spec := Spec{
 		HopLatency:     c.Switch.Link.Latency,
 		Injection:      End{Latency: nic.Injection.Latency, Bandwidth: nic.Injection.Bandwidth, Ports: nic.Injection.Ports},
-		Ejection:       End{Latency: nic.EjectionLatency, Bandwidth: f.EjectionBandwidth, Ports: f.EjectionPorts},
+		Ejection:       End{Latency: nic.EjectionLatency, Bandwidth: nic.EjectionBandwidth, Ports: nic.EjectionPorts},
 		HostCables:     hasHostCables(c, m),
 		HalfDuplex:     f.Duplex == config.HalfDuplex,
 		NodeBandwidth:  f.NICBandwidth,
 		FlowBandwidth:  f.MaxBandwidth,
-		Loopback:       Loopback{Latency: f.LoopbackLatency, Bandwidth: f.LoopbackBandwidth, Total: f.LoopbackTotal},
+		Loopback:       Loopback{Latency: inside.Latency, Bandwidth: inside.Bandwidth, Total: inside.TotalBandwidth},
 		Spread:         f.Spread,
 		CongestionLoss: f.CongestionLoss,
 		Tolerance:      f.Tolerance,
 	}
 	if c.IsSet(string(limitKeys[Switch])) {
 		spec.SwitchBandwidth = c.Switch.Crossbar.Bandwidth
+	}
+	if c.Defaults == config.Realistic {
+		spec.RealCables = m.Name == topology.File
+		return spec
 	}
 	if spec.HostCables && !c.IsSet(injectionKey) {
 		spec.Injection.Latency = spec.HopLatency

@@ -44,6 +44,9 @@ func estimate(d network.Demand, p *network.Price) {
 }
 
 func nearest(c *config.Config, m *topology.Machine) (units.Time, units.Bandwidth) {
+	if c.Defaults == config.Realistic {
+		return logp.Nearest(c, m)
+	}
 	spec := newSpec(c, m)
 	latency, rate := spec.Injection.Latency+spec.Ejection.Latency, c.Switch.Link.Bandwidth
 	if !spec.HostCables {

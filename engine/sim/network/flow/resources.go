@@ -112,7 +112,12 @@ func (p *resourceMap) addBank(count int, port units.Bandwidth, ports int, limit 
 func (p *resourceMap) addEnd(end End, limit Limit) bank {
 	m := p.machine
 	if end.Bandwidth != 0 || !p.spec.HostCables {
-		return p.addBank(m.Nodes(), end.Bandwidth, end.Ports, limit)
+		b := p.addBank(m.Nodes(), end.Bandwidth, end.Ports, limit)
+		for node := 0; node < m.Nodes() && p.spec.RealCables; node++ {
+			cable := perTick(m.Cables[m.Hosts[node].Class].Bandwidth)
+			p.capacity[int(b.first)+node] = min(b.port, cable) * float64(max(end.Ports, 1))
+		}
+		return b
 	}
 	b := bank{int32(len(p.capacity)), math.MaxFloat64, Link}
 	for _, h := range m.Hosts {

@@ -3,6 +3,7 @@ package flow
 import (
 	"fmt"
 
+	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/sim/network/logp"
@@ -28,10 +29,11 @@ func newRun(s network.Setup) (network.Network, error) {
 		r.net.meter = &meter{Meter: s.Meter}
 	}
 	r.injection, r.ejection = linkLatencyKey, linkLatencyKey
-	if s.Config.IsSet(injectionKey) {
+	realistic := s.Config.Defaults == config.Realistic
+	if realistic || s.Config.IsSet(injectionKey) {
 		r.injection = injectionKey
 	}
-	if s.Config.IsSet(ejectionKey) {
+	if realistic || s.Config.IsSet(ejectionKey) {
 		r.ejection = ejectionKey
 	}
 	return r, nil
@@ -75,15 +77,19 @@ func (r *run) Send(t *network.Transfer) {
 }
 
 func (r *run) Bypass(t *network.Transfer) {
+	r.net.SetTimer(t.At+r.bypass().Cross(t), event.Arrival, event.Site(t.To), t.ID)
+}
+
+func (r *run) bypass() *logp.Wire {
 	if r.wire == nil {
 		r.wire = new(logp.NewWire(r.setup))
 	}
-	r.net.SetTimer(t.At+r.wire.Cross(t), event.Arrival, event.Site(t.To), t.ID)
+	return r.wire
 }
 
 func (r *run) Split(s *network.Split, t *network.Transfer, stage network.Stage) network.Name {
 	if stage == network.Bypassed {
-		return r.wire.Split(s, t)
+		return r.bypass().Split(s, t)
 	}
 	a, spec := r.arrival, &r.net.spec
 	s.Give(limitKeys[a.Limit], a.Drain)

@@ -10,6 +10,8 @@ type Spec struct {
 	// HostCables makes the cable between a node and its switch the limit of each End that has no bandwidth.
 	// Without it, as on a torus whose nodes are the routers, such an End limits nothing.
 	HostCables bool
+	// RealCables makes that cable a limit of an End that has a bandwidth, too.
+	RealCables bool
 	// HalfDuplex makes the two directions of each cable share its bandwidth.
 	HalfDuplex bool
 	// Spread makes a flow use all the links of each trunk on its route. See topology.Machine.Trunks.

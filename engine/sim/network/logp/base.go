@@ -46,12 +46,20 @@ func (b *Base) Init(s network.Setup, sites int, lookahead units.Time, send func(
 
 // wireLookahead returns the least time in which a transfer crosses m.
 func wireLookahead(c config.LogPNetwork, m *topology.Machine) units.Time {
-	for n := 1; n < m.Nodes(); n++ {
-		if m.Hosts[n].Switch == m.Hosts[n-1].Switch {
-			return c.OutInLatency
-		}
+	if sharesSwitches(m) {
+		return c.OutInLatency
 	}
 	return c.OutInLatency + c.HopLatency
+}
+
+// sharesSwitches says whether some two nodes hang on one switch.
+func sharesSwitches(m *topology.Machine) bool {
+	for n := 1; n < m.Nodes(); n++ {
+		if m.Hosts[n].Switch == m.Hosts[n-1].Switch {
+			return true
+		}
+	}
+	return false
 }
 
 // Clock implements network.Network.

@@ -1,8 +1,9 @@
 // Package logp is SST/macro's LogP network, in which a transfer's time follows from its size and its distance alone.
-// The only contention is at the NICs: each sends one transfer at a time, and receives one at a time.
+// The only contention is at the NICs: each port sends one transfer at a time, and receives one at a time.
 package logp
 
 import (
+	"github.com/toruscope/toruscope/engine/config"
 	"slices"
 
 	"github.com/toruscope/toruscope/engine/machine/topology"
@@ -19,24 +20,50 @@ type Network struct {
 	Base
 	machine *topology.Machine
 
-	nics             []nic
-	latency, perByte units.Time // of a NIC
-	negligible       units.Bytes
+	out, in    side
+	latency    units.Time // for which a transfer holds a port, besides its bytes
+	negligible units.Bytes
 }
 
-type nic struct {
-	outFree, inFree units.Time // inFree is 0 until the first transfer, which never waits
-	outWait, inWait float64    // ticks
+// side is the ports on which all nodes send, or receive.
+type side struct {
+	perByte units.Time
+	ports   int          // of one node
+	free    []units.Time // by port; 0 until its first transfer
+	waited  []float64    // by node, in ticks
+}
+
+func newSide(nodes, ports int, rate units.Bandwidth) side {
+	return side{rate.PerByte(), ports, make([]units.Time, nodes*ports), make([]float64, nodes)}
+}
+
+// earliest returns the time of the port of a node that is free first.
+func (s *side) earliest(node int) *units.Time {
+	ports := s.free[node*s.ports:][:s.ports]
+	first := &ports[0]
+	for i := 1; i < len(ports); i++ {
+		if ports[i] < *first {
+			first = &ports[i]
+		}
+	}
+	return first
+}
+
+// rates returns, by node, the rate of all its ports.
+func (s *side) rates() []units.Bandwidth {
+	return slices.Repeat([]units.Bandwidth{network.RateOf(s.ports, s.perByte)}, len(s.waited))
 }
 
 // New returns an idle network.
 func New(s network.Setup) (network.Network, error) {
-	c := s.Config.Node.NIC
-	n := &Network{
-		machine: s.Machine, nics: make([]nic, s.Machine.Nodes()),
-		latency: c.Injection.Latency, perByte: c.Injection.Bandwidth.PerByte(), negligible: c.NegligibleSize,
+	c, nodes := s.Config.Node.NIC, s.Machine.Nodes()
+	n := &Network{machine: s.Machine, negligible: c.NegligibleSize}
+	if s.Config.Defaults == config.Realistic {
+		n.out, n.in = newSide(nodes, c.Injection.Ports, c.Injection.Bandwidth), newSide(nodes, c.EjectionPorts, c.EjectionBandwidth)
+	} else { // SST/macro's NIC has one port, and sends nothing else during a transfer's latency
+		n.out, n.in, n.latency = newSide(nodes, 1, c.Injection.Bandwidth), newSide(nodes, 1, c.Injection.Bandwidth), c.Injection.Latency
 	}
-	n.Init(s, s.Machine.Nodes(), units.MaxTime, n.Send)
+	n.Init(s, nodes, units.MaxTime, n.Send)
 	n.arrival, n.Handlers[atNIC] = atNIC, n.receive
 	return n, nil
 }
@@ -50,35 +77,29 @@ func (n *Network) Send(t *network.Transfer) {
 		n.Postpone(t)
 		return
 	}
-	c := &n.nics[t.From]
-	if c.outFree > t.At {
-		c.outWait += float64(c.outFree - t.At)
-		if n.Meter != nil {
-			n.Meter.Wait(t.ID, n.machine.Up(t.From), t.At, c.outFree)
-		}
-		t.At, t.During = c.outFree, event.Direct(int32(t.From))
+	free := n.out.earliest(int(t.From))
+	if *free > t.At {
+		n.out.waited[t.From] += float64(*free - t.At)
+		t.At, t.During = *free, event.Direct(int32(t.From))
 	}
-	c.outFree = t.At + n.latency + units.Time(t.Bytes)*n.perByte
+	*free = t.At + n.latency + units.Time(t.Bytes)*n.out.perByte
 	n.Bypass(t)
 	if t.Left != 0 {
-		n.Queue.SetTimer(c.outFree, event.Local, event.Site(t.From), t.Left)
+		n.Queue.SetTimer(*free, event.Local, event.Site(t.From), t.Left)
 	}
 }
 
 // receive delivers a transfer, or holds it until the NIC could have taken in all of it after the one before.
 func (n *Network) receive(e *event.Event) {
 	if size := e.Bytes(); size >= n.negligible {
-		c, takes := &n.nics[e.Site], units.Time(size)*n.perByte
-		if c.inFree != 0 && e.At-takes <= c.inFree {
-			c.inFree += takes
-			c.inWait += float64(c.inFree - e.At)
-			if n.Meter != nil {
-				n.Meter.Wait(e.Ref, n.machine.Down(topology.Node(e.Site)), e.At, c.inFree)
-			}
-			n.Queue.SetTimer(c.inFree, event.Arrival, e.Site, e.Ref)
+		free, takes := n.in.earliest(int(e.Site)), units.Time(size)*n.in.perByte
+		if *free != 0 && e.At-takes <= *free {
+			*free += takes
+			n.in.waited[e.Site] += float64(*free - e.At)
+			n.Queue.SetTimer(*free, event.Arrival, e.Site, e.Ref)
 			return
 		}
-		c.inFree = e.At
+		*free = e.At
 	}
 	n.Handlers[event.Arrival](e)
 }
@@ -89,7 +110,7 @@ func (n *Network) Split(s *network.Split, t *network.Transfer, stage network.Sta
 		return n.Wire.Split(s, t)
 	}
 	s.Give("node.nic.injection.latency", n.latency)
-	s.Give("node.nic.injection.bandwidth", units.Time(t.Bytes)*n.perByte)
+	s.Give("node.nic.injection.bandwidth", units.Time(t.Bytes)*n.out.perByte)
 	return network.LogP
 }
 
@@ -100,8 +121,7 @@ func (n *Network) Stall() *network.Stall { return nil }
 func (n *Network) Report() network.Report {
 	r := n.Wire.Report()
 	n.addQueues(&r.Loads)
-	r.Injected.Rate = slices.Repeat([]units.Bandwidth{network.RateOf(1, n.perByte)}, len(n.nics))
-	r.Ejected.Rate = r.Injected.Rate
+	r.Injected.Rate, r.Ejected.Rate = n.out.rates(), n.in.rates()
 	return r
 }
 
@@ -113,8 +133,8 @@ func (n *Network) Queues() network.Loads {
 }
 
 func (n *Network) addQueues(loads *network.Loads) {
-	for node, c := range n.nics {
-		loads.Injected.Queue[node] += c.outWait / float64(units.Second)
-		loads.Ejected.Queue[node] += c.inWait / float64(units.Second)
+	for node := range n.machine.Nodes() {
+		loads.Injected.Queue[node] += n.out.waited[node] / float64(units.Second)
+		loads.Ejected.Queue[node] += n.in.waited[node] / float64(units.Second)
 	}
 }

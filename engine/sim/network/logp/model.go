@@ -9,7 +9,7 @@ import (
 
 // Model describes LogP.
 func Model() network.Model {
-	return network.Model{Name: network.LogP, Title: "LogP", New: New, Estimate: Estimate, Limits: limits, Nearest: nearest}
+	return network.Model{Name: network.LogP, Title: "LogP", New: New, Estimate: Estimate, Limits: limits, Nearest: Nearest}
 }
 
 // Estimate adds the price of a transfer's events at the nodes, which every model that embeds Base pays.
@@ -19,8 +19,18 @@ func Estimate(d network.Demand, p *network.Price) {
 	p.Cold += d.Transfers * perColdTransfer
 }
 
-func nearest(c *config.Config, _ *topology.Machine) (units.Time, units.Bandwidth) {
-	return c.Switch.LogP.OutInLatency + c.Switch.LogP.HopLatency, c.Switch.LogP.Bandwidth
+// Nearest is network.Model.Nearest for LogP and, on the realistic machine, for every model.
+func Nearest(c *config.Config, m *topology.Machine) (units.Time, units.Bandwidth) {
+	wire := &c.Switch.LogP
+	if c.Defaults != config.Realistic {
+		return wire.OutInLatency + wire.HopLatency, wire.Bandwidth
+	}
+	near, far := paces(c)
+	latency := wireLookahead(*wire, m)
+	if !sharesSwitches(m) {
+		near = far
+	}
+	return latency, units.Bandwidth(units.Second) / units.Bandwidth(max(near.perByte, 1))
 }
 
 func limits(c *config.Config, carried network.Carried) network.Limits {
@@ -29,6 +39,9 @@ func limits(c *config.Config, carried network.Carried) network.Limits {
 		// The NIC spaces transfers out, but the last one takes only LogP's own time.
 		either := max(nic, c.Switch.LogP.Bandwidth)
 		l.Out, l.In, l.Paid = either, either, 1
+		if c.Defaults == config.Realistic {
+			l.Out, l.In = c.Node.NIC.Rates()
+		}
 	}
 	return l
 }

@@ -1,6 +1,7 @@
 package logp
 
 import (
+	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/network"
@@ -10,7 +11,8 @@ import (
 // Wire is LogP without its NICs: it times a transfer, and counts it along its route. It has no queues,
 // so transfers may overtake each other. Every model sends its negligible transfers this way.
 type Wire struct {
-	outIn, perHop, perByte units.Time
+	outIn, perHop units.Time
+	near, far     pace // between nodes of one switch, and between any others
 
 	machine *topology.Machine
 	router  routing.Router
@@ -31,11 +33,47 @@ type route struct {
 	uncounted units.Bytes
 }
 
+// pace is the time of a byte, and the key that sets it.
+type pace struct {
+	perByte units.Time
+	key     network.Cause
+}
+
+// paces returns those of a lone transfer that takes no link between switches, and of one that does.
+// In SST/macro it has LogP's rate whatever the NICs' are.
+func paces(c *config.Config) (near, far pace) {
+	far = pace{c.Switch.LogP.Bandwidth.PerByte(), "switch.logp.bandwidth"}
+	if c.Defaults != config.Realistic {
+		return far, far
+	}
+	nic := &c.Node.NIC
+	near = slower(pace{nic.Injection.Bandwidth.PerByte(), "node.nic.injection.bandwidth"}, pace{nic.EjectionBandwidth.PerByte(), "node.nic.ejection.bandwidth"})
+	if near.perByte == 0 {
+		return far, far
+	}
+	return near, slower(far, near)
+}
+
+func slower(a, b pace) pace {
+	if b.perByte > a.perByte {
+		return b
+	}
+	return a
+}
+
+func (w *Wire) pace(hops int) *pace {
+	if hops == 0 {
+		return &w.near
+	}
+	return &w.far
+}
+
 // NewWire returns that of a machine.
 func NewWire(s network.Setup) Wire {
 	c, nodes := s.Config.Switch.LogP, s.Machine.Nodes()
+	near, far := paces(s.Config)
 	return Wire{
-		outIn: c.OutInLatency, perHop: c.HopLatency, perByte: c.Bandwidth.PerByte(),
+		outIn: c.OutInLatency, perHop: c.HopLatency, near: near, far: far,
 		machine: s.Machine, router: s.Router, meter: s.Meter,
 		links: routing.NewTally(s.Machine, s.Router), recent: make([][2]route, nodes),
 		injected: make([]units.Bytes, nodes), ejected: make([]units.Bytes, nodes),
@@ -60,16 +98,16 @@ func (w *Wire) Cross(t *network.Transfer) units.Time {
 		}
 		r.to, r.hops, r.uncounted = t.To+1, int32(w.count(t.From, t.To, t.Bytes)), 0
 	}
-	return w.outIn + units.Time(r.hops)*w.perHop + units.Time(t.Bytes)*w.perByte
+	return w.outIn + units.Time(r.hops)*w.perHop + units.Time(t.Bytes)*w.pace(int(r.hops)).perByte
 }
 
 // measure reports a transfer along its route. Half of the latency of the ends is taken to lie at each.
 func (w *Wire) measure(t *network.Transfer) {
+	w.hops = w.router.Route(w.hops[:0], t.From, t.To)
 	pass := func(arc topology.Arc, head units.Time) {
-		w.meter.Pass(t.ID, arc, t.Bytes, head, head+units.Time(t.Bytes)*w.perByte, true)
+		w.meter.Pass(t.ID, arc, t.Bytes, head, head+units.Time(t.Bytes)*w.pace(len(w.hops)).perByte, true)
 	}
 	pass(w.machine.Up(t.From), t.At)
-	w.hops = w.router.Route(w.hops[:0], t.From, t.To)
 	for i, hop := range w.hops {
 		pass(topology.Arc(hop.Link), t.At+w.outIn/2+units.Time(i)*w.perHop)
 	}
@@ -102,8 +140,9 @@ func (w *Wire) Report() network.Report {
 
 // Split gives the causes of the time that Cross gave a transfer.
 func (w *Wire) Split(s *network.Split, t *network.Transfer) network.Name {
+	hops := w.router.Distance(t.From, t.To)
 	s.Give("switch.logp.out_in_latency", w.outIn)
-	s.Give("switch.logp.hop_latency", units.Time(w.router.Distance(t.From, t.To))*w.perHop)
-	s.Give("switch.logp.bandwidth", units.Time(t.Bytes)*w.perByte)
+	s.Give("switch.logp.hop_latency", units.Time(hops)*w.perHop)
+	s.Give(w.pace(hops).key, units.Time(t.Bytes)*w.pace(hops).perByte)
 	return network.LogP
 }

@@ -31,10 +31,9 @@ func (n *Network) Send(sent *network.Transfer) {
 	size := max(sent.Bytes, 1) // even an empty transfer needs a packet
 	n.traffic.Count(size)
 	entry, exit := n.firstInjection+int32(from)*n.rails, n.firstEjection+int32(to)*n.rails
-	if n.nextRail != nil { // messages take turns on the ports, and arrive by the same rail
-		rail := n.nextRail[from]
-		n.nextRail[from] = (rail + 1) % n.rails
-		entry, exit = entry+rail, exit+rail
+	if n.nextRail != nil {
+		out, in := n.takeRails(from, to)
+		entry, exit = entry+out, exit+in
 	}
 	i, l := n.transfers.Take(), &n.lanes[entry<<(n.laneShift&31)]
 	t := &n.transfers.Items[i]
@@ -60,6 +59,28 @@ func (n *Network) Send(sent *network.Transfer) {
 		if n.inject(l, now, t, i) {
 			return
 		}
+	}
+}
+
+// takeRails returns the ports by which a message leaves one node and enters another. Messages take a node's ports in turn.
+// On the realistic machine they do so at either end, and otherwise they arrive by the port of the number that they left by.
+func (n *Network) takeRails(from, to topology.Node) (out, in int32) {
+	nic := &n.config.Node.NIC
+	out = n.nextRail[from].out
+	n.nextRail[from].out = (out + 1) % int32(nic.Injection.Ports)
+	if !n.realistic {
+		return out, out
+	}
+	in = n.nextRail[to].in
+	n.nextRail[to].in = (in + 1) % int32(nic.EjectionPorts)
+	return out, in
+}
+
+// passTurn follows a packet of the first waiting message, which has more. A real NIC interleaves its messages,
+// so that one sends its next packet last. SST/macro's goes on with it.
+func (n *Network) passTurn(c *counter, i int32) {
+	if n.realistic {
+		c.waiters = i
 	}
 }
 
@@ -128,6 +149,7 @@ func (n *Network) returnToNIC(l *lane, at units.Time, e *note) {
 		if t.toInject > units.Bytes(n.mtu) {
 			if c.free += e.size; c.free >= n.mtu {
 				n.inject(l, at, t, i)
+				n.passTurn(c, i)
 			}
 			return
 		}
@@ -157,6 +179,8 @@ func (n *Network) resume(l *lane, now units.Time, credit int32) {
 			if last.next = t.next; t == last {
 				c.waiters = 0
 			}
+		} else {
+			n.passTurn(c, i)
 		}
 	}
 }

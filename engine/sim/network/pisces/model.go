@@ -50,7 +50,10 @@ func estimate(d network.Demand, p *network.Price) {
 	}
 }
 
-func nearest(c *config.Config, _ *topology.Machine) (units.Time, units.Bandwidth) {
+func nearest(c *config.Config, m *topology.Machine) (units.Time, units.Bandwidth) {
+	if c.Defaults == config.Realistic {
+		return logp.Nearest(c, m)
+	}
 	nic, link := &c.Node.NIC, &c.Switch.Link
 	return nic.Injection.Latency + link.Latency + nic.EjectionLatency, min(nic.Injection.Bandwidth, link.Bandwidth, c.Switch.Crossbar.Bandwidth)
 }
@@ -73,5 +76,8 @@ func limits(c *config.Config, carried network.Carried) network.Limits {
 		l.Out = in.Bandwidth * units.Bandwidth(in.Ports)
 	}
 	l.Out, l.In = network.Slower(l.Out, l.Crossbar), l.Crossbar
+	if _, in := c.Node.NIC.Rates(); c.Defaults == config.Realistic && l.Links {
+		l.In, l.Ejectors = network.Slower(l.In, in), 0
+	}
 	return logp.Loosen(l, own.Transfers, c, carried)
 }

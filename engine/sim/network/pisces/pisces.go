@@ -39,14 +39,15 @@ type Network struct {
 	nodes          int32
 	smallestPacket int32 // so far; with less credit than this, no waiting packet fits
 
-	stepwise bool // see dropShortCuts
+	realistic bool // the NICs are those of the realistic machine, and not SST/macro's
+	stepwise  bool // see dropShortCuts
 
 	crossbars []arbiter.Resource // see crossbarAt
 	// ports holds the links between switches, then the links down to NICs, then those up from them.
 	ports                         []port
 	firstEjection, firstInjection int32
-	rails                         int32   // NIC ports of a node
-	nextRail                      []int32 // by node, when there are several
+	rails                         int32                     // NIC ports of a node
+	nextRail                      []struct{ out, in int32 } // by node, when there are several
 
 	lanes     []lane
 	laneShift uint // lane l of port p is lanes[p<<laneShift|l]
@@ -98,7 +99,7 @@ func lookahead(c *config.Config) units.Time {
 
 // footprint returns about how much memory an idle network takes.
 func footprint(c *config.Config, m *topology.Machine, r routing.Router) units.Bytes {
-	ports := m.Links() + 2*m.Nodes()*max(c.Node.NIC.Injection.Ports, 1)
+	ports := m.Links() + 2*m.Nodes()*railsOf(c)
 	return units.Bytes(ports) * 64 * (1 + 1<<bits.Len(uint(r.Lanes()-1)))
 }
 
@@ -110,14 +111,14 @@ func New(s network.Setup) (*Network, error) {
 		return nil, diag.KeyErrorf("node.nic.injection.mtu", "packets of %v are past the limit of %v", injection.MTU, maxBuffer).
 			Advise("use a smaller mtu")
 	}
-	rails := max(injection.Ports, 1)
+	rails := railsOf(c)
 	crossbar := arbiter.NewPace(c.Switch.Crossbar.Arbitrator, c.Switch.Crossbar.Bandwidth.PerByte())
 	crossbars := m.Switches()
 	if c.Switch.Crossbar.Arbitrator == config.NoContention {
 		crossbars = 1
 	}
 	n := &Network{
-		machine: m, config: c,
+		machine: m, config: c, realistic: c.Defaults == config.Realistic,
 
 		nodes:          int32(m.Nodes()),
 		mtu:            int32(injection.MTU),
@@ -137,7 +138,7 @@ func New(s network.Setup) (*Network, error) {
 		ledger:    newLedger(c),
 	}
 	if rails > 1 {
-		n.nextRail = make([]int32, m.Nodes())
+		n.nextRail = make([]struct{ out, in int32 }, m.Nodes())
 	}
 	n.Init(s, m.Nodes()+m.Switches(), lookahead(c), n.Send)
 	n.setHandlers()
@@ -153,6 +154,14 @@ func New(s network.Setup) (*Network, error) {
 		n.dropShortCuts()
 	}
 	return n, nil
+}
+
+// railsOf returns the number of links each way between a node and its switch.
+func railsOf(c *config.Config) int {
+	if c.Defaults == config.Realistic {
+		return max(c.Node.NIC.Injection.Ports, c.Node.NIC.EjectionPorts)
+	}
+	return c.Node.NIC.Injection.Ports
 }
 
 func (n *Network) siteOf(s topology.Switch) event.Site { return event.Site(n.machine.Nodes() + int(s)) }

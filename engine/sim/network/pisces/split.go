@@ -96,7 +96,11 @@ func (sp *splitter) split(s *network.Split, from, to topology.Node, size units.B
 	for _, h := range append(sp.hops, routing.Hop{Link: topology.Link(n.firstEjection + int32(to)*n.rails)}) {
 		out := &n.ports[h.Link]
 		pass("switch.xbar.bandwidth", &n.crossbarAt(out.site).Pace)
-		pass("switch.link.bandwidth", &out.Pace)
+		if n.realistic && int32(h.Link) >= n.firstEjection {
+			pass("node.nic.ejection.bandwidth", &out.Pace)
+		} else {
+			pass("switch.link.bandwidth", &out.Pace)
+		}
 	}
 
 	left := alone.arrived

@@ -44,8 +44,12 @@ func (n *Network) wire(lanes int) {
 			node := event.Site(i / n.rails)
 			up, down := nic, kinds[m.Hosts[node].Class]
 			down.latency, down.packets, down.credit = c.Node.NIC.EjectionLatency, event.Arrival, ejectionCredit
+			cable := down.PerByte
+			if rate := c.Node.NIC.EjectionBandwidth; n.realistic && rate != 0 {
+				down.PerByte = rate.PerByte()
+			}
 			if m.Name == topology.File { // a real cable is as slow one way as the other
-				up.PerByte = max(up.PerByte, down.PerByte)
+				up.PerByte, down.PerByte = max(up.PerByte, cable), max(down.PerByte, cable)
 			}
 			n.connect(n.firstInjection+i, &up, node, n.siteOf(s), event.OnEndpoint(before+i))
 			n.connect(n.firstEjection+i, &down, n.siteOf(s), node, event.OnEndpoint(upTo+i))

@@ -5,12 +5,10 @@ import (
 	"slices"
 
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/machine/topology"
-	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-// The keys to which SingleTransfer owes time.
+// The keys to which prices owe time.
 const (
 	sendOverheadKey    = "mpi.send_overhead"
 	receiveOverheadKey = "mpi.receive_overhead"
@@ -20,11 +18,12 @@ const (
 	curveKey           = "mpi.curve"
 )
 
-// prices are the costs of a message under SingleTransfer, outside the network itself.
+// prices are the costs of a message that the keys under "mpi" set, outside the network itself.
 type prices struct {
-	config.FlowModel
-	charges bool // some CPU time
-	waits   bool // some time before the network
+	config.Protocol
+	realistic bool // a rendezvous takes a round trip first, and copies as much as an eager message can
+	charges   bool // some CPU time
+	waits     bool // some time before the network
 
 	perCopied units.Time
 	// Those of a lone transfer between nearest nodes.
@@ -35,19 +34,28 @@ type prices struct {
 	lastWait units.Time
 }
 
-func newPrices(c *config.Config, m *topology.Machine, model network.Model) prices {
-	f := c.Flow
-	p := prices{FlowModel: f, perCopied: f.EagerBandwidth.PerByte(), lastSize: -1}
+func newPrices(s *sim) prices {
+	f := s.Config.Protocol
+	p := prices{Protocol: f, realistic: s.Protocol == Realistic, perCopied: f.EagerBandwidth.PerByte(), lastSize: -1}
 	p.charges = f.SendOverhead|f.ReceiveOverhead|f.PeerOverhead|p.perCopied != 0
 	p.waits = f.RendezvousLatency != 0 || len(f.Curve) > 0
-	p.latency, p.rate = model.Nearest(c, m)
+	p.latency, p.rate = s.model.Nearest(s.Config, s.Machine)
 	return p
 }
 
 func (p *prices) isEager(size units.Bytes) bool { return size <= p.EagerLimit && p.EagerLimit > 0 }
 
+// copyTime returns what each end of a message spends on copying it. If a rendezvous copied nothing, a larger message could be faster.
 func (p *prices) copyTime(size units.Bytes) units.Time {
-	return units.Time(min(float64(size)*float64(p.perCopied), float64(units.MaxTime)))
+	if size > p.EagerLimit && !p.realistic {
+		return 0
+	}
+	return bytesTime(min(size, p.EagerLimit), p.perCopied)
+}
+
+// bytesTime multiplies without overflow.
+func bytesTime(size units.Bytes, perByte units.Time) units.Time {
+	return units.Time(min(float64(size)*float64(perByte), float64(units.MaxTime)))
 }
 
 func (p *prices) handshake(size units.Bytes) units.Time {
@@ -82,8 +90,9 @@ func (p *prices) unexplained(size units.Bytes) units.Time {
 	for _, t := range [...]units.Time{p.SendOverhead, p.ReceiveOverhead, p.handshake(size), p.latency} {
 		left -= float64(t)
 	}
-	if p.isEager(size) {
-		left -= float64(2 * p.copyTime(size))
+	left -= float64(2 * p.copyTime(size))
+	if p.realistic && !p.isEager(size) {
+		left -= float64(2 * p.latency)
 	}
 	return units.Time(max(left, 0))
 }
