@@ -17,13 +17,13 @@ func (c *Config) loopbackKeys() []Key {
 	total := func() string { return rateText(streamsToFillMemory * l.Bandwidth) }
 	return onlyWhen(withOwnProtocol(), under("node.loopback", []Key{
 		{Name: "bandwidth", Value: bandwidth(&l.Bandwidth), Default: "$node.memory.bandwidth",
-			Realistic: c.following("10GB/s", "node.memory.max_single_bandwidth", "node.memory.bandwidth"),
+			Realistic: c.following("8GB/s", "node.memory.max_single_bandwidth", "node.memory.bandwidth"),
 			Help:      "The rate of one message between ranks of a node."},
 		{Name: "total_bandwidth", Value: optionalBandwidth(&l.TotalBandwidth), Default: "unlimited",
 			Realistic: derived("2.5 × node.loopback.bandwidth, or as node.memory.total_bandwidth or node.memory.bandwidth if that is set",
 				func() string { return c.firstSet(total(), "node.memory.total_bandwidth", "node.memory.bandwidth")() }),
 			Help: "The rate of all the messages inside a node, together."},
-		{Name: "latency", Value: duration(&l.Latency), Default: "0s", Realistic: c.following("100ns", "node.memory.latency"),
+		{Name: "latency", Value: duration(&l.Latency), Default: "0s", Realistic: c.following("300ns", "node.memory.latency"),
 			Help: "The delay of a message between ranks of a node."},
 	}))
 }

@@ -2,6 +2,7 @@ package collective
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/engine/workload/collective/catalog"
@@ -18,30 +19,48 @@ type sizeRule struct {
 // longestRing is the most ranks that are given a ring unasked. Its messages grow with their square.
 const longestRing = 1024
 
-// ruleFor returns the rule of a collective, if it has one. The limits lie a little below the sizes
-// at which the two algorithms take equally long on the realistic machine, so that time keeps growing with size.
-func ruleFor(collective schedule.Collective, ranks int) (rule sizeRule, exists bool) {
+// ruleFor returns the rule of a collective, if it has one. The limits lie a little below the sizes at which
+// the two algorithms take equally long on the realistic machine, so that time keeps growing with size.
+// They are lower where ranks share a node, and so its bandwidth.
+func ruleFor(collective schedule.Collective, layout Layout) (rule sizeRule, exists bool) {
+	limit := func(alone, sharing units.Bytes) units.Bytes {
+		if sharesNodes(layout) {
+			return sharing
+		}
+		return alone
+	}
+	const kib = units.KiB
 	switch collective {
 	case schedule.Allreduce:
-		return sizeRule{"knomial", 2 * units.KiB, "sra_knomial"}, true
+		return sizeRule{"knomial", limit(2*kib, 512), "sra_knomial"}, true
 	case schedule.Bcast:
-		return sizeRule{"knomial", 8 * units.KiB, "sag_knomial"}, true
+		return sizeRule{"knomial", 4 * kib, "sag_knomial"}, true
 	case schedule.Reduce:
-		return sizeRule{"knomial", 4 * units.KiB, "srg_knomial"}, true
+		return sizeRule{"knomial", kib, "srg_knomial"}, true
 	case schedule.Alltoall:
-		return sizeRule{"bruck", 256, "shift"}, true
-	case schedule.Allgather, schedule.ReduceScatter:
-		return sizeRule{"knomial", 8 * units.KiB, "ring"}, ranks <= longestRing
-	case schedule.Gather, schedule.Scatter:
-		return sizeRule{"knomial", 1 * units.KiB, "flat"}, true
+		return sizeRule{"bruck", limit(kib, 128), "pairwise"}, true
+	case schedule.Allgather:
+		return sizeRule{"knomial", limit(128*kib, 512), "ring"}, layout.Ranks <= longestRing
+	case schedule.ReduceScatter:
+		return sizeRule{"knomial", limit(8*kib, 512), "ring"}, layout.Ranks <= longestRing
+	case schedule.Scatter:
+		return sizeRule{"knomial", 8 * kib, "flat"}, true
 	}
 	return rule, false
 }
 
+func sharesNodes(layout Layout) bool {
+	return len(slices.Compact(slices.Sorted(slices.Values(layout.NodeOf)))) < len(layout.NodeOf)
+}
+
 // algorithm returns the algorithm to run and, if the size chose it, a note that says so.
 func (r Request) algorithm(collective schedule.Collective) (n named, note string, err error) {
-	rule, exists := ruleFor(collective, r.Layout.Ranks)
-	if !r.BySize || !exists || !namesNone(r.Algorithm) {
+	var rule sizeRule
+	chooses := r.BySize && namesNone(r.Algorithm)
+	if chooses {
+		rule, chooses = ruleFor(collective, r.Layout)
+	}
+	if !chooses {
 		n, err = find(keyAlgorithm, collective, r.Algorithm)
 		return n, "", err
 	}

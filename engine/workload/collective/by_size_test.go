@@ -10,7 +10,7 @@ import (
 
 func TestTheSizeChoosesTheAlgorithmAndSaysSo(t *testing.T) {
 	for _, name := range Collectives() {
-		rule, exists := ruleFor(schedule.Collective(name), 24)
+		rule, exists := ruleFor(schedule.Collective(name), Layout{Ranks: 24})
 		if !exists {
 			continue
 		}
