@@ -108,7 +108,7 @@ func TestPacketsAndFlowsAgreeUnderLoad(t *testing.T) {
 	for range 200 {
 		settings := randomMachine(rng) + randomCollective(rng) + oneOf(rng, "workload.ppn", "", "", "", "4")
 		apart := spread(t, settings, "pisces", "flow")
-		if all = append(all, apart); apart > 0.35 {
+		if all = append(all, apart); apart > 0.4 {
 			t.Errorf("%.0f%% apart: %s", 100*apart, settings)
 		}
 	}

@@ -47,7 +47,7 @@ func TestEagerTransfersThatPileUpAreStoppedWithinTheLimit(t *testing.T) {
 	if runtime.GOARCH == "wasm" {
 		t.Skip("a tab has a limit of its own")
 	}
-	x := prepare(t, "switch.name = flow\nswitch.flow.eager_limit = 1KiB\nworkload.collective = bcast\nworkload.algorithm = flat\nworkload.size = 8\nworkload.repeat = 5000")
+	x := prepare(t, "defaults = bare\nswitch.name = flow\nmpi.eager_limit = 1KiB\nworkload.collective = bcast\nworkload.algorithm = flat\nworkload.size = 8\nworkload.repeat = 5000")
 	limitMemory(t, 64*units.MiB)
 	if _, err := x.Run(t.Context(), engine.Options{}); !strings.Contains(fmt.Sprint(err), "under way at once than the limit") {
 		t.Errorf("got %v", err)

@@ -32,15 +32,13 @@ workload {
 		fmt.Printf("radix %s: %d messages in %.2f µs\n", radix, r.Summary.Messages, r.Summary.Seconds*1e6)
 	}
 	// Output:
-	// radix 2: 63 messages in 16.78 µs
-	// radix 8: 63 messages in 6.98 µs
+	// radix 2: 63 messages in 9.87 µs
+	// radix 8: 63 messages in 8.35 µs
 }
 
 func ExampleExperiment_Explain() {
 	cfg, err := config.Parse(`
-switch.name = logp
-switch.logp.out_in_latency = 1us
-switch.logp.hop_latency = 100ns
+switch.link.latency = 300ns
 topology.geometry = [16]
 workload.collective = barrier`)
 	if err != nil {
@@ -59,7 +57,10 @@ workload.collective = barrier`)
 	}
 	fmt.Println(report.Sentences[0])
 	// Output:
-	// switch.logp.out_in_latency: 4.0 µs
-	// switch.logp.hop_latency: 1.5 µs
-	// This run is bound by latency: 100% of the critical path, with 73% for switch.logp.out_in_latency alone.
+	// switch.link.latency: 5.7 µs
+	// node.nic.injection.latency: 2.0 µs
+	// mpi.receive_overhead: 0.8 µs
+	// mpi.send_overhead: 0.8 µs
+	// mpi.peer_overhead: 0.4 µs
+	// This run is bound by latency: 79% of the critical path, with 58% for switch.link.latency alone.
 }

@@ -72,7 +72,7 @@ func TestEveryReaderTakesFilesAsPeopleSaveThem(t *testing.T) {
 		"cabling": {"fabric FILE --routes", twoSwitches, edited()},
 		"OSU":     {compare, osuTable, append(edited(), swap("       ", "\t"), swap("  ", "\t"), swap("\n8", "\n[n1:12] mca: open\n8"))},
 		"CSV":     {compare, "bytes,avg_us\n8,1.5\n1024,2.5\n", append(edited(), append(tabulated(), swap(",", ";", ".", ","))...)},
-		"sweep": {"sweep merge FILE", run(t, "sweep", "--sizes", "8,16", "-p", "workload.ranks=2", "-p", "workload.radix=2", "--format", "csv"),
+		"sweep": {"sweep merge FILE", run(t, "sweep", "--sizes", "8,16", "-p", "workload.ranks=2", "-p", "workload.algorithm=knomial", "-p", "workload.radix=2", "--format", "csv"),
 			append(tabulated()[:5], swap(",", "; ", "e-0", "E-0"), swap("seconds", "Seconds", ",2,", ",2.0,"))},
 	} {
 		file := write(t, "file.txt", c.text)

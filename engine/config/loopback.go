@@ -23,7 +23,7 @@ func (c *Config) loopbackKeys() []Key {
 			Realistic: derived("2.5 × node.loopback.bandwidth, or as node.memory.total_bandwidth or node.memory.bandwidth if that is set",
 				func() string { return c.firstSet(total(), "node.memory.total_bandwidth", "node.memory.bandwidth")() }),
 			Help: "The rate of all the messages inside a node, together."},
-		{Name: "latency", Value: duration(&l.Latency), Default: "0s", Realistic: c.following("300ns", "node.memory.latency"),
+		{Name: "latency", Value: duration(&l.Latency), Default: "0s", Realistic: c.following("200ns", "node.memory.latency"),
 			Help: "The delay of a message between ranks of a node."},
 	}))
 }

@@ -58,7 +58,7 @@ func (c *Config) topologyKeys() []Key {
 			Help: "Makes the wrap-around links of the shortest dimensions land half-way round the longer ones, as TPU v4 does on 4x4x8 and 4x8x8."},
 		{Name: "redundant", Value: integers(&t.Redundant, 1, 1<<16), Default: "1", When: when("topology.name", bundled...), Unless: c.underLogP(),
 			Help: "Parallel links in each dimension, which act as one fatter link. One value serves for all."},
-		{Name: "injection_redundant", Value: integer(&t.InjectionRedundant, 1, 1<<16), Default: "1", When: when("topology.name", "torus", "mesh", "star"), Unless: c.withoutPackets(),
+		{Name: "injection_redundant", Value: integer(&t.InjectionRedundant, 1, 1<<16), Default: "1", When: when("topology.name", "torus", "mesh", "star").ifBare(), Unless: c.withoutPackets(),
 			Help: "The same for the port from a switch to a node. As in SST/macro, injection itself is not scaled."},
 		{Name: "failed_links", Value: list(&t.FailedLinks),
 			Help: "Links that have failed: (0,0)-(1,0) or 0-1 for all cables between two switches, 0:3 for the cable in port 3 of switch 0."},

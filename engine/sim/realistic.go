@@ -17,7 +17,7 @@ import (
 type realistic struct {
 	overheads
 	negligible units.Bytes // data of up to this size bypasses the switches
-	replays    bool        // a workload is from a file, and so may have wildcards
+	replays    bool        // a workload is a graph or from a file, and so may have wildcards
 
 	gap      units.Time   // between the messages of one node
 	nicFree  []units.Time // by node: when the next may leave; nil if none can ever have to wait
@@ -46,7 +46,7 @@ const messageRateKey = "node.nic.message_rate"
 
 func newRealistic(s *sim) *realistic {
 	c := s.Config
-	p := &realistic{overheads: newOverheads(s), negligible: c.Node.NIC.NegligibleSize, loopback: newLoopback(c.Node.Loopback)}
+	p := &realistic{overheads: newOverheads(s), replays: s.watcher, negligible: c.Node.NIC.NegligibleSize, loopback: newLoopback(c.Node.Loopback)}
 	for i := range c.Apps {
 		w, _ := c.WorkloadOf(i)
 		p.replays = p.replays || w.File != ""

@@ -34,7 +34,7 @@ func TestACollectiveTakesAsLongInATraceAsAlone(t *testing.T) {
 			lines = append(lines, strconv.Itoa(r)+" "+line)
 		}
 		for _, a := range collective.Algorithms(name) {
-			common := "workload.ranks = 11 | workload.ppn = 3 | node.proc.reduce_bandwidth = 1GB/s | workload.segment = 4KiB | workload.algorithm = " + a.Name
+			common := "defaults = bare | workload.ranks = 11 | workload.ppn = 3 | node.proc.reduce_bandwidth = 1GB/s | workload.segment = 4KiB | workload.algorithm = " + a.Name
 			alone := keys(common + " | workload.size = 32KiB | workload.collective = " + name)
 			if _, err := prepare(alone); err != nil {
 				continue // it does not fit the ranks

@@ -107,7 +107,7 @@ func TestNothingIsReplacedOrIgnoredSilently(t *testing.T) {
 }
 
 func TestASequenceAddsUp(t *testing.T) {
-	const machine = "topology.name = star | topology.concentration = 8 | switch.name = logp | "
+	const machine = "topology.name = star | topology.concentration = 8 | switch.name = logp | mpi.peer_overhead = 0s | "
 	// On this machine all ranks finish each of these calls together.
 	ring, shift := run(t, keys(machine+"workload.algorithm = ring | workload.size = 512")), run(t, keys(machine+"workload.collective = shift | workload.size = 64"))
 	all := run(t, keys(machine+"workload.repeat = 2 | workload.size = 64 | workload.sequence = 3 x (compute 5 us, allreduce 512B ring), shift"))

@@ -3,6 +3,7 @@ package explain
 import (
 	"fmt"
 
+	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/engine/workload/collective/schedule"
@@ -58,7 +59,11 @@ func (run Run) lowerBound() (b bound) {
 
 	hops := farthest(run.Result.Machine, root, ranksOn)
 	limits := run.limits()
-	b.raise(limits.EndLatency+units.Time(hops)*limits.HopLatency, func() string { return fmt.Sprintf("its ranks are up to %d hops apart", hops) })
+	ends := limits.EndLatency
+	if p := &run.Config.Protocol; run.Config.Defaults == config.Realistic {
+		ends += p.SendOverhead + p.ReceiveOverhead
+	}
+	b.raise(ends+units.Time(hops)*limits.HopLatency, func() string { return fmt.Sprintf("its ranks are up to %d hops apart", hops) })
 
 	cuts := cutter{Run: run, rates: limits, collective: collective, size: float64(size), ranksOn: ranksOn, root: root, bound: &b}
 	cuts.aroundNodes(nodes)

@@ -91,19 +91,23 @@ const (
 	ejectionLatency  = "node.nic.ejection.latency"
 )
 
-// outInFollows says whether LogP's latency is, by default, the sum of two of which the config sets at least one.
+// outInFollows says whether LogP's latency is, by default, the sum of two that a user would rather edit.
 func (run Run) outInFollows() bool {
 	c := run.Config
-	return !c.IsSet(outInLatency) && (c.IsSet(injectionLatency) || c.IsSet(string(run.setter(ejectionLatency))))
+	return !c.IsSet(outInLatency) && (c.Defaults == config.Realistic || c.IsSet(injectionLatency) || c.IsSet(string(run.setter(ejectionLatency))))
 }
 
 // setter returns the key in the config whose value a key takes by default, or else the key itself.
+// The realistic machine is described by its links, so there a key that nobody has set gives way to the last that it follows.
 func (run Run) setter(key network.Cause) network.Cause {
 	for name := string(key); name != ""; {
 		if run.Config.IsSet(name) {
 			return network.Cause(name)
 		}
 		setting, _ := run.Config.Setting(name)
+		if run.Config.Defaults == config.Realistic {
+			key = network.Cause(name)
+		}
 		name = setting.Follows
 	}
 	return key

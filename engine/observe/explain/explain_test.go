@@ -81,7 +81,7 @@ func TestALoneMessageMeetsNoContention(t *testing.T) {
 }
 
 func TestADefaultIsBookedUnderTheKeyThatItFollows(t *testing.T) {
-	const text = "topology.geometry = [4,4,4]\nswitch.link.latency = 50ns\nnode.nic.injection.latency = 300ns\nworkload.file = one.goal"
+	const text = "defaults = bare\ntopology.geometry = [4,4,4]\nswitch.link.latency = 50ns\nnode.nic.injection.latency = 300ns\nworkload.file = one.goal"
 	got := nanoseconds(report(t, text, "0"))
 	if len(got) != 2 || math.Abs(got["switch.link.latency"]-200) > 1e-3 || math.Abs(got["node.nic.injection.latency"]-300) > 1e-3 {
 		t.Errorf("three hops and ejection at 50 ns, and injection at 300: %v", got)

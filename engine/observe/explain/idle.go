@@ -55,7 +55,7 @@ func (run Run) whyIdle(name string, charged, contended bool) string {
 	switch {
 	case strings.HasPrefix(name, "workload."), run.isZero(name):
 		return ""
-	case !charged && packetsOnly && run.madeNoPackets():
+	case !charged && packetsOnly && run.madeNoPackets() && run.Config.Defaults == config.Bare:
 		return fmt.Sprintf("no message between nodes was larger than node.nic.negligible_size (%v), so none took %s", run.Config.Node.NIC.NegligibleSize, model.Title)
 	case strings.HasPrefix(name, "switch.logp.") && wire[network.LogP].Messages == 0:
 		return "no message took LogP"

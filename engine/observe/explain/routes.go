@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/sim"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/support/stable"
 	"github.com/toruscope/toruscope/engine/units"
@@ -37,6 +39,8 @@ func (run Run) why(t tally) string {
 	switch model, limit := run.model(), run.Config.Node.NIC.NegligibleSize; {
 	case t.network == network.InNode:
 		return "both ranks are on one node"
+	case run.Config.Defaults == config.Realistic && t.leg != sim.Data:
+		return "it carries no data, and so takes only the route's latency"
 	case t.network == model.Name && !model.Packets:
 		return fmt.Sprintf("switch.name is %s", model.Name)
 	case t.network == model.Name:

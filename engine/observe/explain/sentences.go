@@ -18,12 +18,13 @@ const (
 	bandwidth
 	contention
 	processor
+	messages
 	computing
 	limits
 )
 
 func (l limit) String() string {
-	return [...]string{"latency", "bandwidth", "contention", "the nodes' copying and reducing", "the workload's own computing"}[l]
+	return [...]string{"latency", "bandwidth", "contention", "the nodes' copying and reducing", "the number of messages", "the workload's own computing"}[l]
 }
 
 // advice says what tends to help a run that is bound by l.
@@ -33,6 +34,7 @@ func (l limit) advice() string {
 		"Sending fewer bytes one after another would help: an algorithm that splits the data, or segments in a pipeline.",
 		"Messages wait for each other: an algorithm or a placement with nearer partners would help.",
 		"An algorithm that shares out the reduction, or copies less, would help.",
+		"Fewer messages from each rank would help: a smaller radix, or an algorithm that combines small ones, as bruck does.",
 		"A faster network would change little.",
 	}[l]
 }
@@ -45,8 +47,10 @@ func limitOf(cause network.Cause) limit {
 		return contention
 	case cause == sim.Compute:
 		return computing
-	case strings.HasPrefix(name, "node.proc."), strings.HasPrefix(name, "node.memory."):
+	case strings.HasPrefix(name, "node.proc."), strings.HasPrefix(name, "node.memory."), name == "mpi.eager_bandwidth":
 		return processor
+	case strings.HasPrefix(name, "mpi.") && strings.HasSuffix(name, "_overhead"), name == "node.nic.message_rate":
+		return messages
 	case key.Type == config.BandwidthType, strings.HasSuffix(name, ".credits"):
 		return bandwidth
 	}

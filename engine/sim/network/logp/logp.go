@@ -80,6 +80,9 @@ func (n *Network) Send(t *network.Transfer) {
 	free := n.out.earliest(int(t.From))
 	if *free > t.At {
 		n.out.waited[t.From] += float64(*free - t.At)
+		if n.Meter != nil {
+			n.Meter.Wait(t.ID, n.machine.Up(t.From), t.At, *free)
+		}
 		t.At, t.During = *free, event.Direct(int32(t.From))
 	}
 	*free = t.At + n.latency + units.Time(t.Bytes)*n.out.perByte
@@ -96,6 +99,9 @@ func (n *Network) receive(e *event.Event) {
 		if *free != 0 && e.At-takes <= *free {
 			*free += takes
 			n.in.waited[e.Site] += float64(*free - e.At)
+			if n.Meter != nil {
+				n.Meter.Wait(e.Ref, n.machine.Down(topology.Node(e.Site)), e.At, *free)
+			}
 			n.Queue.SetTimer(*free, event.Arrival, e.Site, e.Ref)
 			return
 		}

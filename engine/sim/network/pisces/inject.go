@@ -141,6 +141,7 @@ func (n *Network) inject(l *lane, now units.Time, t *transfer, i int32) bool {
 
 // returnToNIC makes an event of the credit of note e, unless the NIC can spend it ahead, since nothing could change what on:
 // no earlier credit is to come, and a waiting message will need more, so that new ones only queue behind it.
+// A NIC that interleaves does so too, and a new message then joins in once the credit that is on its way has been spent.
 func (n *Network) returnToNIC(l *lane, at units.Time, e *note) {
 	c, transfers := &l.credit[linkSide], n.transfers.Items
 	if (c.waiters-1)|-l.port.pending >= 0 {

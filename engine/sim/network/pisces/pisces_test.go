@@ -80,7 +80,7 @@ func runTraffic(t *testing.T, text string, seed uint64, adjust func(*Network)) [
 func TestShortCutsChangeNoTime(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	for seed := range uint64(150) {
-		text := randomMachine(rng)
+		text := "defaults = bare\n" + randomMachine(rng)
 		want := runTraffic(t, text, seed, (*Network).dropShortCuts)
 		for name, adjust := range map[string]func(*Network){
 			"short cuts":           func(*Network) {},
