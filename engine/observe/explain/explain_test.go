@@ -124,7 +124,8 @@ func TestRoutesCountControlMessages(t *testing.T) {
 func TestSentencesNameWhatBindsARun(t *testing.T) {
 	for text, want := range map[string]string{
 		"switch.xbar.bandwidth = 1GB/s": "the crossbar of switch",
-		"workload.size = 8":             "bound by latency",
+		"workload.size = 8\nworkload.collective = alltoall\nworkload.algorithm = linear":      "bound by the number of messages",
+		"workload.size = 8\nworkload.radix = 2":                                               "bound by latency",
 		"workload.size = 4MiB\nworkload.algorithm = ring\ntopology.geometry = [8]":            "bound by bandwidth",
 		"workload.size = 1MiB\nworkload.algorithm = simgrid:rdb\ntopology.geometry = [64]":    "bound by contention",
 		"workload.size = 1MiB\nnode.proc.reduce_bandwidth = 100MB/s\ntopology.geometry = [4]": "copying and reducing",

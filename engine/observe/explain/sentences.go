@@ -34,7 +34,7 @@ func (l limit) advice() string {
 		"Sending fewer bytes one after another would help: an algorithm that splits the data, or segments in a pipeline.",
 		"Messages wait for each other: an algorithm or a placement with nearer partners would help.",
 		"An algorithm that shares out the reduction, or copies less, would help.",
-		"Fewer messages from each rank would help: a smaller radix, or an algorithm that combines small ones, as bruck does.",
+		"The ranks are busy with their messages: an algorithm that combines small ones, or a smaller radix, may help.",
 		"A faster network would change little.",
 	}[l]
 }

@@ -71,6 +71,7 @@ func (n *Network) laneOf(h routing.Hop) laneID {
 func (n *Network) layRoute(t *transfer, i int32, entry *lane) {
 	if p := &n.parked[t.from]; p.length != 0 && p.exit == t.exit {
 		t.route, p.length = p.span, 0
+		n.cells[t.route.first] = entry // which may be another port
 	} else {
 		n.newRoute(t, entry)
 	}
