@@ -25,7 +25,9 @@ type Input struct {
 	Router  routing.Router
 	Program program.Program
 	NodeOf  []topology.Node // by rank
-	Jobs    []Job           // one for each of Config.Apps. They take the ranks in order; any left over use only program.Launch
+	// NICOf is by rank, and one of its node's. If it is nil, the ranks of a node take its NICs in turn.
+	NICOf []topology.NIC
+	Jobs  []Job // one for each of Config.Apps. They take the ranks in order; any left over use only program.Launch
 
 	// Protocol, unless 0, replaces the one that Config implies.
 	Protocol Protocol
@@ -59,6 +61,7 @@ type sim struct {
 	clock    network.Clock
 	protocol protocol
 	rules
+	keyed    bool             // routes depend on the keys of flows
 	outbound network.Transfer // lent to the network for each transfer
 
 	now     units.Time
@@ -133,6 +136,9 @@ func newSim(in Input) (s *sim, err error) {
 		unexpected:          wildcardIndex{lists: newTable[list]()},
 		requests:            pool.New[request](0),
 		largestEarlyReceive: math.MaxInt64,
+	}
+	if _, s.keyed = in.Router.(routing.FlowRouter); s.NICOf == nil {
+		s.NICOf = bindNICs(m, in.NodeOf)
 	}
 	s.rules = in.Protocol.rules(s.model)
 	s.costs, s.ranks = newCosts(c, m, s.model), newRanks(in, s.runsAhead)

@@ -2,7 +2,6 @@ package routing
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/toruscope/toruscope/engine/machine/topology"
 )
@@ -147,11 +146,15 @@ func (r *DimensionOrder) Route(hops []Hop, from, to topology.Node) []Hop {
 		if left < 0 {
 			link, left, step, toEdge = link+1, -left, -step, x
 		}
-		// The link at the edge wraps round, to a place one whole ring back from where it would lead.
-		turn := topology.Link(a.size) * step
-		hops = slices.Grow(hops, int(left))[:len(hops)+int(left)]
-		for i := len(hops) - int(left); i < len(hops); i, toEdge, link = i+1, toEdge-1, link+step {
-			hops[i] = Hop{link - turn&topology.Link(toEdge>>31), Lane(uint32(toEdge-1) >> 31)}
+		lane := Lane(0)
+		for ; left > 0; left, toEdge, link = left-1, toEdge-1, link+step {
+			if toEdge == 0 { // this link wraps round, so the next lies one whole ring back
+				lane = 1
+				hops = append(hops, Hop{link, lane})
+				link -= topology.Link(a.size) * step
+				continue
+			}
+			hops = append(hops, Hop{link, lane})
 		}
 		at, differing = at+topology.Link(y-x)*a.stride, differing&^a.bits
 	}

@@ -125,6 +125,6 @@ func (r *dragonfly) towards(at, to topology.Switch, lane Lane) Hop {
 
 func (r *dragonfly) turn(_ topology.Switch, t Trip) int { return int(t.To) }
 
-func (r *dragonfly) rotor(_, to topology.Switch) (index, rotors int) {
+func (r *dragonfly) counter(_, to topology.Switch) (index, counters int) {
 	return int(to / r.size), r.groups
 }

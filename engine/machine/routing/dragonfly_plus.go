@@ -51,7 +51,7 @@ func (r *dragonflyPlus) turn(at topology.Switch, t Trip) int {
 	return n / r.size
 }
 
-func (r *dragonflyPlus) rotor(at, to topology.Switch) (index, rotors int) {
+func (r *dragonflyPlus) counter(at, to topology.Switch) (index, counters int) {
 	if r.m.Layout.Level[at] == 0 {
 		return 0, 1
 	}

@@ -40,7 +40,7 @@ func (r *fatTree) turn(at topology.Switch, t Trip) int {
 	return n
 }
 
-func (r *fatTree) rotor(at, to topology.Switch) (index, rotors int) {
+func (r *fatTree) counter(at, to topology.Switch) (index, counters int) {
 	pod := r.m.Layout.Group
 	switch level := r.m.Layout.Level[at]; {
 	case level == 0:

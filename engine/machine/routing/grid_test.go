@@ -42,9 +42,9 @@ func TestDimensionOrder(t *testing.T) {
 func TestSplitTiesLoadBothWaysAlikeInAnAlltoall(t *testing.T) {
 	for _, shape := range [][]int{{8}, {4, 4, 4}, {6, 6}, {10, 2, 4}, {8, 5}} {
 		m := newGrid(shape, slices.Repeat([]bool{true}, len(shape))...)
-		tally, nodes := NewTally(m, NewGrid(m, TiesSplit)), topology.Node(m.Nodes())
+		tally, nodes := NewTally(m, NewGrid(m, TiesSplit)), topology.NIC(m.Nodes())
 		for pair := range nodes * nodes {
-			tally.Add(pair/nodes, pair%nodes, 1)
+			tally.Add(Flow{From: pair / nodes, To: pair % nodes}, 1)
 		}
 		loads := tally.Totals()
 		for l, load := range loads {
@@ -72,16 +72,16 @@ func TestDetoursAreLocal(t *testing.T) {
 	}
 }
 
-func TestRotors(t *testing.T) {
+func TestSprayingTakesTheWorkingWaysInTurn(t *testing.T) {
 	plan := topology.FatTreePlan{Pods: 2, Leaves: 2, Aggs: 3, Cores: 3, LeafUp: 3, AggUp: 1}
 	whole := topology.NewFatTree(plan, topology.GridCabling{Concentration: 1})
 	damaged := whole.With(topology.Faults{Links: whole.Between(3, 9)}) // the far leaf loses its third aggregation switch
 	for m, want := range map[*topology.Machine][]int{whole: {1, 2, 0, 1}, damaged: {1, 0, 1, 0}} {
 		r := NewFatTree(m, plan, false)
-		rotors := r.(Sprayer).NewRotors()
+		steering := r.(Sprayer).NewSteering(nil)
 		var ports []int
 		for range want {
-			ports = append(ports, m.Port(rotors.Next(1, 0, 3).Link))
+			ports = append(ports, m.Port(steering.Next(1, &Packet{Last: 3}).Link))
 		}
 		if !slices.Equal(ports, want) || r.Lanes() != 1 {
 			t.Errorf("leaf 1 sprays over ports %v in %d lanes, want %v in 1", ports, r.Lanes(), want)

@@ -24,21 +24,6 @@ type Router interface {
 	Distance(from, to topology.Node) int
 }
 
-// Sprayer is a Router that spreads the packets of a message over equal paths.
-// Models without packets use its Route, which is one of those paths.
-type Sprayer interface {
-	Router
-	// NewRotors returns the state of one run.
-	NewRotors() Rotors
-}
-
-// Rotors choose the way of one packet at one switch.
-type Rotors interface {
-	// Next is asked at every switch before the last, in the order in which packets arrive there.
-	// The packet came in on lane, which is 0 for one that comes from a node.
-	Next(at topology.Switch, lane Lane, to topology.Node) Hop
-}
-
 // SwitchRouter is a Router that also joins the switches that hold no nodes, as a subnet manager must.
 type SwitchRouter interface {
 	Router

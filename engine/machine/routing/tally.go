@@ -10,7 +10,7 @@ import (
 // Tally adds up, link by link, the bytes of messages that a model moves without visiting links.
 type Tally interface {
 	// Add counts a message along its route, and returns the route's length.
-	Add(from, to topology.Node, size units.Bytes) (hops int)
+	Add(f Flow, size units.Bytes) (hops int)
 	// Totals returns the bytes by link, and ends the tally.
 	Totals() []units.Bytes
 }
@@ -21,17 +21,17 @@ func NewTally(m *topology.Machine, r Router) Tally {
 	if order, ok := r.(*DimensionOrder); ok {
 		return &gridTally{DimensionOrder: order, steps: bytes}
 	}
-	return &routeTally{router: r, bytes: bytes}
+	return &routeTally{routes: NewFlows(m, r), bytes: bytes}
 }
 
 type routeTally struct {
-	router Router
+	routes Flows
 	hops   []Hop
 	bytes  []units.Bytes
 }
 
-func (t *routeTally) Add(from, to topology.Node, size units.Bytes) int {
-	t.hops = t.router.Route(t.hops[:0], from, to)
+func (t *routeTally) Add(f Flow, size units.Bytes) int {
+	t.hops = t.routes.Append(t.hops[:0], f)
 	for _, h := range t.hops {
 		t.bytes[h.Link] += size
 	}
@@ -47,21 +47,23 @@ type gridTally struct {
 	steps []units.Bytes // by link: its load less that of the link before it on its line
 }
 
-func (t *gridTally) Add(from, to topology.Node, size units.Bytes) int {
-	at, here, there := t.spots[from].first, t.spots[from].place, t.spots[to].place
+func (t *gridTally) Add(f Flow, size units.Bytes) int {
+	at, here, there := t.spots[f.From].first, t.spots[f.From].place, t.spots[f.To].place
 	steps, hops := t.steps, int32(0)
 	for differing := here ^ there; differing != 0; {
 		a := t.first(differing)
 		x, y := a.of(here), a.of(there)
 		way, moved := t.way(a, here, there), topology.Link(y-x)*a.stride
-		down := way >> 31
-		first := at + a.port - topology.Link(down)
+		first, start := at+a.port, int32(0) // its first link, and the coordinate at which its line starts
+		if way < 0 {
+			first, start = first+1, a.size-1
+		}
 		steps[first] += size
 		steps[first+moved] -= size
 		if way != y-x { // it wraps round, and enters the line again at its start
-			steps[first+topology.Link(down&(a.size-1)-x)*a.stride] += size
+			steps[first+topology.Link(start-x)*a.stride] += size
 		}
-		at, hops, differing = at+moved, hops+(way^down)-down, differing&^a.bits
+		at, hops, differing = at+moved, hops+max(way, -way), differing&^a.bits
 	}
 	return int(hops)
 }

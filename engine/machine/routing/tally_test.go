@@ -19,10 +19,10 @@ func TestGridTallyEqualsWalkingTheRoutes(t *testing.T) {
 		}
 		m := topology.NewGrid(topology.Torus, grid, cabling)
 		router := newTiedOrder(m, []Ties{TiesSplit, TiesUp, TiesSimGrid}[rng.IntN(3)])
-		quick, walked := NewTally(m, router), &routeTally{router: router, bytes: make([]units.Bytes, m.Links())}
+		quick, walked := NewTally(m, router), &routeTally{routes: NewFlows(m, router), bytes: make([]units.Bytes, m.Links())}
 		for range 50 {
-			from, to, size := topology.Node(rng.IntN(m.Nodes())), topology.Node(rng.IntN(m.Nodes())), units.Bytes(rng.IntN(1000))
-			if got, want := quick.Add(from, to, size), walked.Add(from, to, size); got != want {
+			from, to, size := topology.NIC(rng.IntN(m.Nodes())), topology.NIC(rng.IntN(m.Nodes())), units.Bytes(rng.IntN(1000))
+			if got, want := quick.Add(Flow{From: from, To: to}, size), walked.Add(Flow{From: from, To: to}, size); got != want {
 				t.Fatalf("%v: %d hops from %d to %d, want %d", grid, got, from, to, want)
 			}
 		}

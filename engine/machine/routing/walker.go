@@ -10,11 +10,11 @@ type rule interface {
 	turn(at topology.Switch, t Trip) int
 }
 
-// rotorRule is a rule whose ways packets may take in turn.
-type rotorRule interface {
+// sprayRule is a rule whose ways packets may take in turn.
+type sprayRule interface {
 	rule
-	// rotor returns which of its rotors a switch uses for a destination, and how many it has.
-	rotor(at, to topology.Switch) (index, rotors int)
+	// counter returns which of its round-robin counters a switch uses for a destination, and how many it has.
+	counter(at, to topology.Switch) (index, counters int)
 }
 
 // walker follows a rule. On a damaged machine it skips the ways that lead to a failed part.
@@ -33,7 +33,7 @@ func (w *walker) router(spray bool) Router {
 	if !w.m.Damage.Intact() && !w.joinsAll() {
 		return NewDetour(w.m, w, true)
 	}
-	if r, ok := w.rule.(rotorRule); ok && spray {
+	if r, ok := w.rule.(sprayRule); ok && spray {
 		return sprayer{w, r}
 	}
 	return w
@@ -108,28 +108,31 @@ func (w *walker) Distance(from, to topology.Node) int {
 // sprayer sends the packets of a message along all the ways of a rule.
 type sprayer struct {
 	*walker
-	rotors rotorRule
+	rule sprayRule
 }
 
-// NewRotors implements Sprayer.
-func (s sprayer) NewRotors() Rotors {
-	return &rotors{s, make([][]int, s.m.Switches())}
-}
+// Sprays implements Sprayer.
+func (sprayer) Sprays() {}
 
-type rotors struct {
+// Parts implements HopRouter.
+func (sprayer) Parts() int { return 0 }
+
+// NewSteering implements HopRouter.
+func (s sprayer) NewSteering(Queues) Steering { return &roundRobin{s, make([][]int, s.m.Switches())} }
+
+type roundRobin struct {
 	sprayer
-	turns [][]int // by switch, once it has seen a packet, and rotor
+	turns [][]int // by switch, once it has seen a packet, and counter
 }
 
-// Next implements Rotors. Each rotor starts at the number of its switch, as in SST/macro.
-func (r *rotors) Next(at topology.Switch, lane Lane, node topology.Node) Hop {
-	to := r.m.Hosts[node].Switch
-	index, count := r.rotors.rotor(at, to)
+// Next implements Steering. Each counter starts at the number of its switch, as in SST/macro.
+func (r *roundRobin) Next(at topology.Switch, p *Packet) Hop {
+	index, count := r.rule.counter(at, p.Last)
 	if r.turns[at] == nil {
 		r.turns[at] = make([]int, count)
 	}
 	turn := &r.turns[at][index]
-	hop, skipped, _ := r.workingWay(at, to, lane, int(at)+*turn)
+	hop, skipped, _ := r.workingWay(at, p.Last, p.Lane, int(at)+*turn)
 	*turn += 1 + skipped
 	return hop
 }

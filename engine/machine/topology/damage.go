@@ -127,7 +127,9 @@ func (m *Machine) slow(slowings []Slowing) {
 	slower := map[Link]Cable{}
 	for _, s := range slowings {
 		for _, l := range []Link{s.Link, m.Reverse(s.Link)} {
-			slower[l] = Cable{m.Cable(l).Bandwidth * units.Bandwidth(s.Fraction), m.Cable(l).Width}
+			cable := m.Cable(l)
+			cable.Bandwidth *= units.Bandwidth(s.Fraction)
+			slower[l] = cable
 		}
 	}
 	m.Class, m.Cables = slices.Clone(m.Class), slices.Clone(m.Cables)
@@ -146,7 +148,7 @@ func (m *Machine) classOf(c Cable) Class {
 	return Class(len(m.Cables) - 1)
 }
 
-// dropNodes leaves out the nodes of failed switches.
+// dropNodes leaves out the NICs on failed switches, and the nodes whose first NIC is one of those.
 func (m *Machine) dropNodes() {
 	if len(m.Damage.Switches) == 0 {
 		return
@@ -154,15 +156,18 @@ func (m *Machine) dropNodes() {
 	hosts := m.Hosts
 	m.Hosts = make([]Host, 0, len(hosts))
 	var names []string
+	kept := slices.Repeat([]Node{NoNode}, len(hosts))
 	for n, h := range hosts {
 		if m.Failed(h.Switch) {
 			continue
 		}
+		kept[n] = Node(len(m.Hosts))
 		m.Hosts = append(m.Hosts, h)
 		if m.Labels != nil {
 			names = append(names, m.Labels.NodeNames[n])
 		}
 	}
+	m.renumberNICs(kept)
 	if m.Labels != nil {
 		labels := *m.Labels
 		labels.NodeNames = names

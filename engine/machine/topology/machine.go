@@ -26,6 +26,7 @@ type Class uint16
 type Cable struct {
 	Bandwidth units.Bandwidth // of the whole link, in one direction
 	Width     int             // redundant cables that act as this one fatter link; buffers scale with it
+	Latency   units.Time      // of a link between switches; 0 leaves it to the config
 }
 
 // Host is how a node is attached.
@@ -44,7 +45,12 @@ type Machine struct {
 	To     []Switch // by link
 	Class  []Class  // by link
 	Cables []Cable
-	Hosts  []Host // by node, in ascending order of switch
+	Hosts  []Host // by node, in ascending order of switch: how its first NIC is attached
+
+	// MoreNICs are the nodes' other NICs, in ascending order of node. Nil on most machines.
+	MoreNICs []Attachment
+	// Owner is, by switch, the node that it is a part of, such as a GPU or an NVLink switch, or NoNode. Nil if no node has any.
+	Owner []Node
 
 	Fold   *Fold // of a mesh that holds a folded torus, else nil
 	Layout Layout

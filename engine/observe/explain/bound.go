@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/toruscope/toruscope/engine/config"
@@ -42,6 +43,9 @@ func (run Run) lowerBound() (b bound) {
 	settings, _ := run.Config.WorkloadOf(0)
 	w, size := run.Workload, settings.Size
 	collective := schedule.Collective(w.Collective)
+	if run.Result.Machine.MoreNICs != nil {
+		return b // the bounds take each node to have one way in and out
+	}
 	if w.Plan == nil || len(w.Jobs) > 1 || collective == schedule.PingPong || size == 0 && collective != schedule.Barrier {
 		return b
 	}
@@ -59,6 +63,9 @@ func (run Run) lowerBound() (b bound) {
 
 	hops := farthest(run.Result.Machine, root, ranksOn)
 	limits := run.limits()
+	for _, cable := range run.Result.Machine.Cables {
+		limits.HopLatency = min(limits.HopLatency, cmp.Or(cable.Latency, limits.HopLatency))
+	}
 	ends := limits.EndLatency
 	if p := &run.Config.Protocol; run.Config.Defaults == config.Realistic {
 		ends += p.SendOverhead + p.ReceiveOverhead

@@ -33,8 +33,8 @@ func channel(class, index int32) Channel {
 	return Channel(class)<<classShift | Channel(index)<<kindBits
 }
 
-// Direct returns the channel of the messages that come to a node in one step, visiting no switch.
-func Direct(node int32) Channel { return channel(0, node) }
+// Direct returns the channel of the messages that come to a NIC in one step, visiting no switch.
+func Direct(nic int32) Channel { return channel(0, nic) }
 
 func (c Channel) isDirect() bool { return c>>classShift == 0 }
 
@@ -52,6 +52,9 @@ func InNode(id int32) Channel { return channel(4, MaxIndex-id) }
 
 // For returns the channel of c's class and index that carries events of kind k. c has no kind yet.
 func (c Channel) For(k Kind) Channel { return c | Channel(k) }
+
+// Index returns the number that a Direct channel was made with.
+func (c Channel) Index() int32 { return int32(c >> kindBits & MaxIndex) }
 
 // Kind returns what the channel carries.
 func (c Channel) Kind() Kind { return Kind(c & (1<<kindBits - 1)) }

@@ -75,8 +75,10 @@ type Transfer struct {
 	// Left, unless 0, comes back in the same way at From, when all of it has left the NIC.
 	Left int32
 
-	From, To topology.Node // which differ, unless Model.Loopback is set
-	Bytes    units.Bytes
+	From, To topology.Node
+	// Flow has the NICs of those nodes that it leaves and enters by. They differ, unless Model.Loopback is set.
+	Flow  routing.Flow
+	Bytes units.Bytes
 
 	// At is when the NIC gets it. It may be later than Now, the time of the event being run.
 	At, Now units.Time

@@ -37,21 +37,21 @@ type Load struct {
 	// Queue sums, over packets or flows, the seconds that each spent waiting here.
 	// It is not a units.Time because such sums outgrow the clock.
 	Queue []float64
-	// Rate is what the model gave each node's cables together, or 0 for no limit. Links have that of their cables, and no Rate.
+	// Rate is what the model gave each NIC's ports together, or 0 for no limit. Links have that of their cables, and no Rate.
 	Rate []units.Bandwidth
 }
 
 // Loads is the traffic on every link of a machine.
 type Loads struct {
 	Links    Load // by topology.Link
-	Injected Load // by topology.Node: from the node to its switch
-	Ejected  Load // by topology.Node: from the switch to the node
+	Injected Load // by topology.NIC: from the NIC to its switch
+	Ejected  Load // by topology.NIC: from the switch to the NIC
 }
 
 // NewLoads returns those of an idle machine.
 func NewLoads(m *topology.Machine) Loads {
 	idle := func(n int) Load { return Load{Bytes: make([]units.Bytes, n), Queue: make([]float64, n)} }
-	return Loads{Links: idle(m.Links()), Injected: idle(m.Nodes()), Ejected: idle(m.Nodes())}
+	return Loads{Links: idle(m.Links()), Injected: idle(m.NICs()), Ejected: idle(m.NICs())}
 }
 
 // AddBytes adds the bytes of other loads on the same machine.

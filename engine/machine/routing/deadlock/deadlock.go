@@ -38,8 +38,11 @@ type Verdict struct {
 // PerSource is a router that may give different routes or lanes to the nodes of one switch.
 type PerSource interface{ PerSource() bool }
 
-// Check follows every route of r. It fails only if m is over a limit.
+// Check follows every route of r. It fails if m is over a limit, or r has routes that it cannot list.
 func Check(m *topology.Machine, r routing.Router) (*Verdict, error) {
+	if !listable(r) {
+		return nil, fmt.Errorf("the routes of %s depend on the traffic, and cannot be checked one by one", r.Name())
+	}
 	sources := sourcesOf(m, r)
 	if routes := float64(len(sources)) * float64(m.Nodes()); routes > MaxRoutes {
 		return nil, fmt.Errorf("the machine has %.0f routes, over the limit of %d for a check", routes, MaxRoutes)
@@ -54,7 +57,7 @@ func Check(m *topology.Machine, r routing.Router) (*Verdict, error) {
 	}
 	v := f.followNodes(sources)
 	if sprayer, ok := r.(routing.Sprayer); ok {
-		followRotors(g, sprayer)
+		followSprayed(g, sprayer)
 	}
 	v.Cycle = g.shortestCycle()
 	if _, ok := r.(routing.SwitchRouter); ok && f.followSwitches() && v.Cycle == nil {
@@ -63,6 +66,17 @@ func Check(m *topology.Machine, r routing.Router) (*Verdict, error) {
 	}
 	v.Lanes = int(g.highest) + 1
 	return v, nil
+}
+
+func listable(r routing.Router) bool {
+	switch r.(type) {
+	case routing.FlowRouter:
+		return false
+	case routing.Sprayer:
+		return true
+	}
+	_, steers := r.(routing.HopRouter)
+	return !steers
 }
 
 func sourcesOf(m *topology.Machine, r routing.Router) []source {
@@ -137,13 +151,13 @@ func (f *follower) followSwitches() bool {
 	return len(bare) > 0
 }
 
-// followRotors adds every way that a sprayed packet may take.
-func followRotors(g *dependencies, r routing.Sprayer) {
+// followSprayed adds every way that a sprayed packet may take.
+func followSprayed(g *dependencies, r routing.Sprayer) {
 	type state struct {
 		at   topology.Switch
 		lane routing.Lane
 	}
-	m, rotors := g.m, r.NewRotors()
+	m, steering := g.m, r.NewSteering(nil)
 	edge := m.Edge()
 	for _, last := range edge {
 		to, _ := m.NodesOf(last)
@@ -153,9 +167,10 @@ func followRotors(g *dependencies, r routing.Sprayer) {
 			if hops, seen := known[s]; seen || s.at == last {
 				return hops
 			}
-			// A rotor has shown all its ways when the first comes round again.
-			hops := []routing.Hop{rotors.Next(s.at, s.lane, to)}
-			for h := rotors.Next(s.at, s.lane, to); h != hops[0]; h = rotors.Next(s.at, s.lane, to) {
+			// A switch has shown all its ways when the first comes round again.
+			p := &routing.Packet{Flow: routing.Flow{To: topology.NIC(to)}, Last: last, Lane: s.lane}
+			hops := []routing.Hop{steering.Next(s.at, p)}
+			for h := steering.Next(s.at, p); h != hops[0]; h = steering.Next(s.at, p) {
 				hops = append(hops, h)
 			}
 			known[s] = hops

@@ -72,21 +72,30 @@ type channelled struct {
 	channels map[entry][]topology.Link // those of more than one link
 }
 
-// NewRotors implements routing.Sprayer.
-func (c *channelled) NewRotors() routing.Rotors { return &channelTurns{c, map[entry]int{}} }
+// Sprays implements routing.Sprayer.
+func (*channelled) Sprays() {}
+
+// Parts implements routing.HopRouter.
+func (*channelled) Parts() int { return 0 }
+
+// NewSteering implements routing.HopRouter.
+func (c *channelled) NewSteering(routing.Queues) routing.Steering {
+	return &channelTurns{c, map[entry]int{}}
+}
 
 type channelTurns struct {
 	*channelled
 	turns map[entry]int
 }
 
-// Next implements routing.Rotors.
-func (c *channelTurns) Next(at topology.Switch, lane routing.Lane, to topology.Node) routing.Hop {
+// Next implements routing.Steering.
+func (c *channelTurns) Next(at topology.Switch, p *routing.Packet) routing.Hop {
+	to := topology.Node(p.To)
 	t, e := c.tables, entry{at, to}
 	l := t.m.First[at] + topology.Link(row(t.port, int(to), t.m.Switches())[at])
 	if links := c.channels[e]; links != nil {
 		l = links[c.turns[e]%len(links)]
 		c.turns[e]++
 	}
-	return routing.Hop{Link: l, Lane: lane + t.climb}
+	return routing.Hop{Link: l, Lane: p.Lane + t.climb}
 }

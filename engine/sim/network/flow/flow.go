@@ -21,7 +21,7 @@ type ID int32
 // Arrival is a finished transfer, or a timer that is due. From its start a transfer spent the latency of its route, then Drain, then Contention.
 type Arrival struct {
 	ID         ID
-	Hops       int32      // links between switches
+	OnLinks    units.Time // the latency of its links between switches
 	Limit      Limit      // the narrowest thing on its route
 	Kind       event.Kind // event.Arrival, or that of a timer
 	Drain      units.Time // what its bytes would take there with no other traffic
@@ -51,10 +51,11 @@ type flow struct {
 	drain units.Time
 	id    ID
 
-	from, to topology.Node
-	hops     int32
-	latency  units.Time
-	carried  units.Bytes // by the transfers that have used this route again, and not yet counted on its links
+	path    routing.Flow
+	steered bool        // its route is its own, and not that of its path
+	hops    int32       // the first of its resources are so many links
+	onLinks units.Time  // see Arrival
+	carried units.Bytes // by the transfers that have used this route again, and not yet counted on its links
 }
 
 // Network is the state of one run.
@@ -66,7 +67,7 @@ type Network struct {
 	now     units.Time
 	events  queue // of flows, by the time at which they begin or end
 	pending int   // transfers and timers
-	// parked holds, by node, a flow of its own that has finished. In rings and pipelines its route serves again.
+	// parked holds, by NIC, a flow of its own that has finished. In rings and pipelines its route serves again.
 	parked  []int32
 	begun   []int32 // flows that began at this instant
 	met     int32   // 0 if none of those found another flow on its route
@@ -77,7 +78,7 @@ type Network struct {
 // New returns an idle network.
 func New(m *topology.Machine, router routing.Router, spec Spec) *Network {
 	n := &Network{resourceMap: newResourceMap(m, router, spec), pacer: newPacer(spec.Tolerance)}
-	n.parked = make([]int32, m.Nodes())
+	n.parked = make([]int32, m.NICs())
 	n.gauges = make([]gauge, len(n.resources))
 	n.events.prepare()
 	n.levels.prepare()
@@ -87,28 +88,52 @@ func New(m *topology.Machine, router routing.Router, spec Spec) *Network {
 // Now returns the time of the last event.
 func (n *Network) Now() units.Time { return n.now }
 
-// Start sends bytes between two nodes, or inside one, at a time that is not before Now.
-func (n *Network) Start(at units.Time, from, to topology.Node, bytes units.Bytes, id ID) {
-	i := n.parked[from]
-	n.parked[from] = 0
-	if i == 0 {
-		i = n.flows.Take()
-	}
+// Start sends bytes between two NICs, or round one, at a time that is not before Now.
+func (n *Network) Start(at units.Time, path routing.Flow, bytes units.Bytes, id ID) {
+	i := n.take(path.From)
 	f := &n.flows.Items[i]
-	if f.to != to || f.from != from || f.ceiling == 0 {
-		n.route(f, from, to, bytes)
-	} else {
+	if f.path == path && f.ceiling != 0 && !f.steered {
 		f.carried += bytes
+	} else {
+		n.route(f, path, bytes)
 	}
 	if n.meter != nil {
-		n.measure(i, f, bytes)
+		n.measure(i, path, n.hopsOf(path), bytes, int32(id))
 	}
+	n.launch(i, f, at, bytes, id)
+}
+
+// startAlong is Start for a part of the transfer slot, which has been steered along the given hops.
+func (n *Network) startAlong(hops []routing.Hop, slot int32, at units.Time, path routing.Flow, bytes units.Bytes, id ID) {
+	i := n.take(path.From)
+	f := &n.flows.Items[i]
+	n.count(f)
+	n.routeAlong(f, path, hops, bytes)
+	f.steered = true
+	if n.meter != nil {
+		n.measure(i, path, hops, bytes, slot)
+	}
+	n.launch(i, f, at, bytes, id)
+}
+
+// take returns a record for a flow from a NIC.
+func (n *Network) take(from topology.NIC) int32 {
+	i := n.parked[from]
+	if i == 0 {
+		return n.flows.Take()
+	}
+	n.parked[from] = 0
+	return i
+}
+
+// launch has a flow that has its route wait out the latency.
+func (n *Network) launch(i int32, f *flow, at units.Time, bytes units.Bytes, id ID) {
 	n.pending++
 	f.id, f.rate, f.bottleneck, f.draining = id, 0, none, false
 	f.timer, f.kind = false, event.Arrival
 	f.left = float64(bytes)
 	f.drain = duration(f.left, f.ceiling)
-	f.began = min(min(at, tooLate)+f.latency, tooLate)
+	f.began = min(min(at, tooLate)+n.latency(f), tooLate)
 	f.queued = f.began
 	n.events.push(int64(f.began), i)
 }
@@ -177,7 +202,7 @@ func (n *Network) Advance() []Arrival {
 func (n *Network) begin(i int32, f *flow) {
 	if f.drain == 0 {
 		if n.meter != nil && !f.timer {
-			n.measureUpTo(i, f, n.now, 0)
+			n.measureUpTo(i, n.now, 0)
 		}
 		n.finish(i, f)
 		return
@@ -216,7 +241,7 @@ func (n *Network) life(f *flow) float64 {
 // leave takes a finished flow off its resources, and notes those whose other flows may now speed up.
 func (n *Network) leave(i int32, f *flow) {
 	if n.meter != nil {
-		n.measureUpTo(i, f, f.since, 0)
+		n.measureUpTo(i, f.since, 0)
 	}
 	if f.bottleneck != none {
 		n.settle(i, f)
@@ -249,11 +274,11 @@ func (n *Network) finish(i int32, f *flow) {
 	drain := min(f.drain, n.now-f.began) // they can differ by a rounding
 	n.arrived = pool.Extend(n.arrived, 1)
 	a := &n.arrived[len(n.arrived)-1] // filled in place, since wasm copies a struct by a call
-	a.ID, a.Hops, a.Limit, a.Drain, a.Contention = f.id, f.hops, f.limit, drain, n.now-f.began-drain
+	a.ID, a.OnLinks, a.Limit, a.Drain, a.Contention = f.id, f.onLinks, f.limit, drain, n.now-f.began-drain
 	a.Kind = f.kind
 	f.queued, f.draining = event.Never, false
 	n.pending--
-	if parked := &n.parked[f.from]; *parked == 0 && !f.timer {
+	if parked := &n.parked[f.path.From]; *parked == 0 && !f.timer {
 		*parked = i
 	} else {
 		n.flows.Put(i)

@@ -19,7 +19,7 @@ import (
 
 type transfer struct {
 	at       units.Time
-	from, to topology.Node
+	from, to topology.NIC
 	bytes    units.Bytes
 }
 
@@ -36,7 +36,7 @@ func torus(spec Spec, shape []int, redundant ...int) *Network {
 // play returns the time at which each transfer ends, and its account of that time.
 func play(n *Network, transfers []transfer) ([]units.Time, []Arrival) {
 	for id, t := range transfers {
-		n.Start(t.at, t.from, t.to, t.bytes, ID(id))
+		n.Start(t.at, routing.Flow{From: t.from, To: t.to}, t.bytes, ID(id))
 	}
 	ends, arrivals := make([]units.Time, len(transfers)), make([]Arrival, len(transfers))
 	for n.Next() != event.Never {
@@ -71,7 +71,7 @@ func TestFlowSetsMatchSimGrid(t *testing.T) {
 		}
 		var transfers []transfer
 		for _, f := range set.Flows {
-			transfers = append(transfers, transfer{0, topology.Node(f[0]), topology.Node(f[1]), units.Bytes(f[2] + 16)})
+			transfers = append(transfers, transfer{0, topology.NIC(f[0]), topology.NIC(f[1]), units.Bytes(f[2] + 16)})
 		}
 		ends, _ := play(torus(Spec{}, shape), transfers)
 		for i, want := range set.Arrivals {
@@ -87,8 +87,8 @@ func naiveEnds(p *resourceMap, transfers []transfer) []float64 {
 	flows, begins := make([]flow, len(transfers)), make([]float64, len(transfers))
 	p.flows.Items = flows
 	for i, t := range transfers {
-		p.route(&flows[i], t.from, t.to, t.bytes)
-		begins[i] = float64(t.at + flows[i].latency)
+		p.route(&flows[i], routing.Flow{From: t.from, To: t.to}, t.bytes)
+		begins[i] = float64(t.at + p.latency(&flows[i]))
 		flows[i].left = float64(t.bytes)
 	}
 	ends := slices.Repeat([]float64{-1}, len(flows))
@@ -176,7 +176,7 @@ func TestRandomSetsMatchNaiveSolver(t *testing.T) {
 		grain := []int{1, 25_000}[seed%2] // round numbers make ties, which are the hard case
 		transfers := make([]transfer, 2+r.IntN(40))
 		for i := range transfers {
-			node := func() topology.Node { return topology.Node(r.IntN(shape[0] * shape[1])) }
+			node := func() topology.NIC { return topology.NIC(r.IntN(shape[0] * shape[1])) }
 			at := units.Time(r.IntN(200_000)/grain*grain) * units.Nanosecond
 			transfers[i] = transfer{at, node(), node(), units.Bytes((1 + r.IntN(100_000)/grain) * grain)}
 		}
@@ -224,7 +224,7 @@ func TestTimeIsAccountedFor(t *testing.T) {
 	n := torus(Spec{HopLatency: units.Microsecond}, []int{7})
 	ends, arrivals := play(n, []transfer{{0, 0, 2, 1000}, {units.Microsecond, 1, 2, 3000}, {0, 4, 5, 0}})
 	us := units.Microsecond
-	want := []Arrival{{ID: 0, Hops: 2, Drain: us, Contention: us}, {ID: 1, Hops: 1, Drain: 3 * us, Contention: us}, {ID: 2, Hops: 1}}
+	want := []Arrival{{ID: 0, OnLinks: 2 * us, Drain: us, Contention: us}, {ID: 1, OnLinks: us, Drain: 3 * us, Contention: us}, {ID: 2, OnLinks: us}}
 	if !slices.Equal(arrivals, want) || !slices.Equal(ends, []units.Time{4 * us, 6 * us, us}) {
 		t.Errorf("arrivals %v at %v", arrivals, ends)
 	}
@@ -240,9 +240,9 @@ func TestTimeIsAccountedFor(t *testing.T) {
 
 func TestRoutesThatServeAgainAreCounted(t *testing.T) {
 	n := torus(Spec{}, []int{7})
-	for _, to := range []topology.Node{1, 1, 2, 0, 1} {
+	for _, to := range []topology.NIC{1, 1, 2, 0, 1} {
 		n.SetTimer(n.Now(), event.Wake, 0, -1)
-		n.Start(n.Now(), 0, to, 100, 0)
+		n.Start(n.Now(), routing.Flow{To: to}, 100, 0)
 		for n.Next() != event.Never {
 			n.Advance()
 		}
@@ -259,7 +259,7 @@ func TestOutgrownRunsAreNotKept(t *testing.T) {
 	for hops := 1; hops < nodes/2; hops *= 2 {
 		var round []transfer
 		for from := range nodes {
-			round = append(round, transfer{n.Now(), topology.Node(from), topology.Node((from + hops) % nodes), 1000})
+			round = append(round, transfer{n.Now(), topology.NIC(from), topology.NIC((from + hops) % nodes), 1000})
 		}
 		start := n.Now()
 		if ends, _ := play(n, round); !near(float64(slices.Max(ends)-start), float64(hops)*float64(units.Microsecond), 1e-9) {
@@ -286,7 +286,7 @@ func allToAll(nodes int) []transfer {
 	for from := range nodes {
 		for i := 1; i < nodes; i++ {
 			at := units.Time(i)*100*units.Nanosecond + units.Time(r.IntN(1e8))
-			transfers = append(transfers, transfer{at, topology.Node(from), topology.Node((from + i) % nodes), units.Bytes(60_000 + r.IntN(9000))})
+			transfers = append(transfers, transfer{at, topology.NIC(from), topology.NIC((from + i) % nodes), units.Bytes(60_000 + r.IntN(9000))})
 		}
 	}
 	return transfers

@@ -31,7 +31,7 @@ func hasHostCables(c *config.Config, m *topology.Machine) bool {
 	if tree := &c.Topology.FatTree; m.Name == topology.FatTree && tree.Down != nil {
 		return tree.Up[0]*tree.Parallel[0] == 1 // a node with more cables is built as a switch
 	}
-	return m.Name != topology.Torus && m.Name != topology.Mesh && m.Name != topology.Hypercube
+	return m.HasNICCables() || m.Name != topology.Torus && m.Name != topology.Mesh && m.Name != topology.Hypercube
 }
 
 func newSpec(c *config.Config, m *topology.Machine) Spec {
@@ -53,7 +53,7 @@ func newSpec(c *config.Config, m *topology.Machine) Spec {
 		spec.SwitchBandwidth = c.Switch.Crossbar.Bandwidth
 	}
 	if c.Defaults == config.Realistic {
-		spec.RealCables = m.Name == topology.File
+		spec.RealCables = m.HasNICCables()
 		return spec
 	}
 	if spec.HostCables && !c.IsSet(injectionKey) {

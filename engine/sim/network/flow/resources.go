@@ -26,7 +26,7 @@ type (
 	member struct{ flow, use int32 }
 )
 
-// bank is a run of resources of one kind, one for each node or switch.
+// bank is a run of resources of one kind, one for each NIC, node or switch.
 type bank struct {
 	first int32   // none if the spec sets no such limit
 	port  float64 // the most that one flow gets
@@ -36,7 +36,7 @@ type bank struct {
 // resourceMap is the machine seen as resources. The first of them are its links, by number.
 type resourceMap struct {
 	machine *topology.Machine
-	router  routing.Router
+	routes  routing.Flows
 	spec    Spec
 
 	trunks
@@ -48,6 +48,7 @@ type resourceMap struct {
 	shared                                []topology.Link // with half duplex, the resource of each link
 	flowRate, loopbackRate                float64         // the most that one flow gets between nodes, and inside one
 	alike                                 float64         // the capacity of every link, if they are full duplex and all have the same; else 0
+	ownLatencies                          bool            // some cables have
 
 	// Pools that never shrink: once warm, nothing is allocated, and the collector has no pointers to follow.
 	flows   pool.Pool[flow]
@@ -67,15 +68,16 @@ func perTick(b units.Bandwidth) float64 {
 
 func newResourceMap(m *topology.Machine, router routing.Router, spec Spec) resourceMap {
 	p := resourceMap{
-		machine: m, router: router, spec: spec,
+		machine: m, routes: routing.NewFlows(m, router), spec: spec,
 		capacity:     make([]float64, m.Links()),
 		flows:        pool.New[flow](m.Nodes()),
 		flowRate:     perTick(spec.FlowBandwidth),
 		loopbackRate: perTick(spec.Loopback.Bandwidth),
 		linkBytes:    make([]units.Bytes, m.Links()),
-		injected:     make([]units.Bytes, m.Nodes()),
-		ejected:      make([]units.Bytes, m.Nodes()),
+		injected:     make([]units.Bytes, m.NICs()),
+		ejected:      make([]units.Bytes, m.NICs()),
 	}
+	p.ownLatencies = slices.ContainsFunc(m.Cables, func(c topology.Cable) bool { return c.Latency != 0 })
 	for l := range p.capacity {
 		p.capacity[l] = perTick(m.Cable(topology.Link(l)).Bandwidth)
 	}
@@ -112,16 +114,16 @@ func (p *resourceMap) addBank(count int, port units.Bandwidth, ports int, limit 
 func (p *resourceMap) addEnd(end End, limit Limit) bank {
 	m := p.machine
 	if end.Bandwidth != 0 || !p.spec.HostCables {
-		b := p.addBank(m.Nodes(), end.Bandwidth, end.Ports, limit)
-		for node := 0; node < m.Nodes() && p.spec.RealCables; node++ {
-			cable := perTick(m.Cables[m.Hosts[node].Class].Bandwidth)
-			p.capacity[int(b.first)+node] = min(b.port, cable) * float64(max(end.Ports, 1))
+		b := p.addBank(m.NICs(), end.Bandwidth, end.Ports, limit)
+		for nic := 0; nic < m.NICs() && p.spec.RealCables; nic++ {
+			cable := perTick(m.Cables[m.Attachment(topology.NIC(nic)).Class].Bandwidth)
+			p.capacity[int(b.first)+nic] = min(b.port, cable) * float64(max(end.Ports, 1))
 		}
 		return b
 	}
 	b := bank{int32(len(p.capacity)), math.MaxFloat64, Link}
-	for _, h := range m.Hosts {
-		p.capacity = append(p.capacity, perTick(m.Cables[h.Class].Bandwidth))
+	for nic := range topology.NIC(m.NICs()) {
+		p.capacity = append(p.capacity, perTick(m.Cables[m.Attachment(nic).Class].Bandwidth))
 	}
 	return b
 }
@@ -171,11 +173,11 @@ func (p *resourceMap) load(bytes []units.Bytes, first int32) network.Load {
 	return load
 }
 
-// rates returns the capacity of each node's resource in a bank, or 0 if there is none.
+// rates returns the capacity of each NIC's resource in a bank, or 0 if there is none.
 func (p *resourceMap) rates(b *bank) []units.Bandwidth {
-	rates := make([]units.Bandwidth, p.machine.Nodes())
-	for node := 0; b.first != none && node < len(rates); node++ {
-		rates[node] = units.Bandwidth(p.capacity[int(b.first)+node] * float64(units.Second))
+	rates := make([]units.Bandwidth, p.machine.NICs())
+	for nic := 0; b.first != none && nic < len(rates); nic++ {
+		rates[nic] = units.Bandwidth(p.capacity[int(b.first)+nic] * float64(units.Second))
 	}
 	return rates
 }

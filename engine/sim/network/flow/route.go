@@ -1,59 +1,71 @@
 package flow
 
 import (
+	"cmp"
 	"math"
 
-	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
 // route lists the resources of a flow, finds its ceiling and its latency, and counts its first bytes.
-func (p *resourceMap) route(f *flow, from, to topology.Node, bytes units.Bytes) {
+func (p *resourceMap) route(f *flow, path routing.Flow, bytes units.Bytes) {
 	if f.carried != 0 {
 		p.count(f)
 	}
-	f.from, f.to, f.length, f.hops = from, to, 0, 0
-	if from == to {
-		p.reserve(f, 1)
-		f.ceiling, f.limit = p.loopbackRate, LoopbackFlow
-		p.cross(f, &p.inside, int32(from))
-		f.latency = p.spec.Loopback.Latency
+	if f.steered = false; path.From != path.To {
+		p.hops = p.routes.Append(p.hops[:0], path)
+		p.routeAlong(f, path, p.hops, bytes)
 		return
 	}
-	p.hops = p.router.Route(p.hops[:0], from, to)
-	f.hops = int32(len(p.hops))
-	f.ceiling, f.limit = math.MaxFloat64, Link
+	f.path, f.length, f.hops, f.onLinks = path, 0, 0, 0
+	p.reserve(f, 1)
+	f.ceiling, f.limit = p.loopbackRate, LoopbackFlow
+	p.cross(f, &p.inside, int32(p.machine.Attachment(path.From).Node))
+}
+
+// routeAlong is route for a flow between two NICs, whose hops are known.
+func (p *resourceMap) routeAlong(f *flow, path routing.Flow, hops []routing.Hop, bytes units.Bytes) {
+	count := int32(len(hops))
+	f.path, f.length, f.ceiling, f.limit = path, 0, math.MaxFloat64, Link
 	if len(p.resources) == len(p.linkBytes) {
-		p.reserve(f, f.hops)
+		p.reserve(f, count)
 	} else {
-		p.reserve(f, 2*f.hops+5)
+		p.reserve(f, 2*count+5)
 	}
-	uses, links := p.uses[f.first:][:len(p.hops)], p.linkBytes
-	for k, hop := range p.hops {
+	uses, links := p.uses[f.first:][:len(hops)], p.linkBytes
+	for k, hop := range hops {
 		uses[k].resource = int32(hop.Link)
 		links[hop.Link] += bytes
 	}
-	p.injected[from] += bytes
-	p.ejected[to] += bytes
-	f.length = f.hops
-	if p.alike == 0 || f.hops == 0 {
+	p.injected[path.From] += bytes
+	p.ejected[path.To] += bytes
+	f.length, f.hops, f.onLinks = count, count, p.linkLatency(hops)
+	if p.alike == 0 || count == 0 {
 		p.narrow(f, uses)
 	} else {
 		f.ceiling = p.alike
 	}
 	if len(p.resources) > len(p.linkBytes) {
-		p.crossEnds(f, from, to)
+		p.crossEnds(f, hops)
 	}
 	if p.flowRate < f.ceiling {
 		f.ceiling, f.limit = p.flowRate, Flow
 	}
-	f.latency = p.latency(f.hops)
+}
+
+// hopsOf returns the route of a path, which is good until the next is asked for.
+func (p *resourceMap) hopsOf(path routing.Flow) []routing.Hop {
+	if p.hops = p.hops[:0]; path.From != path.To {
+		p.hops = p.routes.Append(p.hops, path)
+	}
+	return p.hops
 }
 
 // narrow turns the links of a route into resources, and lowers its ceiling to the narrowest.
 func (p *resourceMap) narrow(f *flow, links []use) {
 	if len(links) == 0 && p.spec.Injection.Bandwidth == 0 {
-		f.ceiling = perTick(p.machine.Cables[p.machine.Hosts[f.to].Class].Bandwidth)
+		f.ceiling = perTick(p.machine.Cables[p.machine.Attachment(f.path.To).Class].Bandwidth)
 	}
 	for k := range links {
 		u := &links[k]
@@ -70,34 +82,51 @@ func (p *resourceMap) narrow(f *flow, links []use) {
 func (p *resourceMap) count(f *flow) {
 	bytes := f.carried
 	f.carried = 0
-	if bytes == 0 || f.from == f.to {
+	if bytes == 0 || f.path.From == f.path.To {
 		return
 	}
-	p.hops = p.router.Route(p.hops[:0], f.from, f.to)
-	for _, hop := range p.hops {
+	for _, hop := range p.hopsOf(f.path) {
 		p.linkBytes[hop.Link] += bytes
 	}
-	p.injected[f.from] += bytes
-	p.ejected[f.to] += bytes
+	p.injected[f.path.From] += bytes
+	p.ejected[f.path.To] += bytes
 }
 
-func (p *resourceMap) latency(hops int32) units.Time {
-	s := &p.spec
-	if float64(hops)*float64(s.HopLatency) > float64(tooLate) {
+// linkLatency returns that of some links together.
+func (p *resourceMap) linkLatency(hops []routing.Hop) (sum units.Time) {
+	if p.ownLatencies {
+		for _, hop := range hops {
+			sum = min(sum+cmp.Or(p.machine.Cable(hop.Link).Latency, p.spec.HopLatency), tooLate)
+		}
+		return sum
+	}
+	if float64(len(hops))*float64(p.spec.HopLatency) > float64(tooLate) {
 		return tooLate
 	}
-	return min(min(s.Injection.Latency+s.Ejection.Latency, tooLate)+units.Time(hops)*s.HopLatency, tooLate)
+	return units.Time(len(hops)) * p.spec.HopLatency
+}
+
+// latency returns how long a flow waits before it drains.
+func (p *resourceMap) latency(f *flow) units.Time {
+	s := &p.spec
+	if f.path.From == f.path.To {
+		return s.Loopback.Latency
+	}
+	return min(min(s.Injection.Latency+s.Ejection.Latency, tooLate)+f.onLinks, tooLate)
 }
 
 // crossEnds adds the resources of a route that are not links.
-func (p *resourceMap) crossEnds(f *flow, from, to topology.Node) {
-	p.cross(f, &p.injection, int32(from))
-	p.cross(f, &p.ejection, int32(to))
-	p.cross(f, &p.node, int32(from))
-	p.cross(f, &p.node, int32(to))
+func (p *resourceMap) crossEnds(f *flow, hops []routing.Hop) {
+	p.cross(f, &p.injection, int32(f.path.From))
+	p.cross(f, &p.ejection, int32(f.path.To))
+	from, to := p.machine.Attachment(f.path.From), p.machine.Attachment(f.path.To)
+	if from.Node != to.Node {
+		p.cross(f, &p.node, int32(from.Node))
+		p.cross(f, &p.node, int32(to.Node))
+	}
 	if p.sw.first != none {
-		p.cross(f, &p.sw, int32(p.machine.Hosts[from].Switch))
-		for _, hop := range p.hops {
+		p.cross(f, &p.sw, int32(from.Switch))
+		for _, hop := range hops {
 			p.cross(f, &p.sw, int32(p.machine.To[hop.Link]))
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/sim/network/logp"
-	"github.com/toruscope/toruscope/engine/units"
 )
 
 // run puts a Network behind network.Network.
@@ -16,6 +15,7 @@ type run struct {
 	setup   network.Setup
 	traffic network.Traffic
 	wire    *logp.Wire   // once a transfer has bypassed the flows
+	steerer *steerer     // or nil
 	left    map[ID]int32 // by transfer: its network.Transfer.Left, if it has one
 
 	arrival             *Arrival      // being handled
@@ -25,6 +25,7 @@ type run struct {
 
 func newRun(s network.Setup) (network.Network, error) {
 	r := &run{net: New(s.Machine, s.Router, newSpec(s.Config, s.Machine)), setup: s, left: map[ID]int32{}}
+	r.steerer = newSteerer(r.net, s.Router)
 	if s.Meter != nil {
 		r.net.meter = &meter{Meter: s.Meter}
 	}
@@ -47,6 +48,9 @@ func (r *run) Run() int {
 	e.At = r.net.now
 	for i := range arrivals {
 		a := &arrivals[i]
+		if a.Kind == event.Arrival && a.ID < 0 && !r.steerer.arrive(a) {
+			continue
+		}
 		r.arrival, e.Channel = a, event.Channel(a.Kind)
 		if len(r.left) > 0 && a.Kind == event.Arrival {
 			r.tellSender(a.ID)
@@ -67,13 +71,17 @@ func (r *run) tellSender(id ID) {
 }
 
 func (r *run) Send(t *network.Transfer) {
-	if t.From != t.To {
-		r.traffic.Count(t.Bytes)
-	}
 	if t.Left != 0 {
 		r.left[ID(t.ID)] = t.Left
 	}
-	r.net.Start(t.At, t.From, t.To, t.Bytes, ID(t.ID))
+	if t.Flow.From != t.Flow.To {
+		r.traffic.Count(t.Bytes)
+	}
+	if r.steerer != nil && t.Flow.From != t.Flow.To {
+		r.steerer.start(t)
+		return
+	}
+	r.net.Start(t.At, t.Flow, t.Bytes, ID(t.ID))
 }
 
 func (r *run) Bypass(t *network.Transfer) {
@@ -93,12 +101,12 @@ func (r *run) Split(s *network.Split, t *network.Transfer, stage network.Stage) 
 	}
 	a, spec := r.arrival, &r.net.spec
 	s.Give(limitKeys[a.Limit], a.Drain)
-	if t.From == t.To {
+	if t.Flow.From == t.Flow.To {
 		s.Give(loopbackKey, spec.Loopback.Latency)
 		return network.InNode
 	}
 	s.Give(r.injection, spec.Injection.Latency)
-	s.Give(linkLatencyKey, units.Time(a.Hops)*spec.HopLatency)
+	s.Give(linkLatencyKey, a.OnLinks)
 	s.Give(r.ejection, spec.Ejection.Latency)
 	return network.Flow
 }

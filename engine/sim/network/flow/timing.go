@@ -13,7 +13,7 @@ func (n *Network) settle(i int32, f *flow) {
 	f.left -= float64(elapsed * f.rate)
 	f.since = n.now
 	if n.meter != nil {
-		n.measureUpTo(i, f, since, f.left)
+		n.measureUpTo(i, since, f.left)
 	}
 	if f.bottleneck == none {
 		return
@@ -22,7 +22,7 @@ func (n *Network) settle(i int32, f *flow) {
 	n.lost[f.bottleneck] += lost
 	n.resources[f.bottleneck].holding--
 	if n.meter != nil {
-		n.measureLoss(f, since, lost)
+		n.measureLoss(i, f, since, lost)
 	}
 }
 

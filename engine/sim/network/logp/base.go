@@ -52,14 +52,14 @@ func wireLookahead(c config.LogPNetwork, m *topology.Machine) units.Time {
 	return c.OutInLatency + c.HopLatency
 }
 
-// sharesSwitches says whether some two nodes hang on one switch.
+// sharesSwitches says whether some two NICs may hang on one switch.
 func sharesSwitches(m *topology.Machine) bool {
 	for n := 1; n < m.Nodes(); n++ {
 		if m.Hosts[n].Switch == m.Hosts[n-1].Switch {
 			return true
 		}
 	}
-	return false
+	return m.MoreNICs != nil
 }
 
 // Clock implements network.Network.
@@ -75,7 +75,7 @@ func (b *Base) Postpone(t *network.Transfer) {
 // Bypass implements network.Network.
 func (b *Base) Bypass(t *network.Transfer) {
 	q := b.Queue
-	key := q.Key(t.At+b.Wire.Cross(t), t.At, event.Direct(int32(t.To)).For(b.arrival))
+	key := q.Key(t.At+b.Wire.Cross(t), t.At, event.Direct(int32(t.Flow.To)).For(b.arrival))
 	p := event.SentFrom(t.During.Place(), t.ID, t.Bytes)
 	if q.HasRoom(key.At) {
 		q.Place(key, event.Site(t.To), p)

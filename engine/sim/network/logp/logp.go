@@ -3,9 +3,9 @@
 package logp
 
 import (
-	"github.com/toruscope/toruscope/engine/config"
 	"slices"
 
+	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/sim/network"
@@ -25,21 +25,21 @@ type Network struct {
 	negligible units.Bytes
 }
 
-// side is the ports on which all nodes send, or receive.
+// side is the ports on which all NICs send, or receive.
 type side struct {
 	perByte units.Time
-	ports   int          // of one node
+	ports   int          // of one NIC
 	free    []units.Time // by port; 0 until its first transfer
-	waited  []float64    // by node, in ticks
+	waited  []float64    // by NIC, in ticks
 }
 
-func newSide(nodes, ports int, rate units.Bandwidth) side {
-	return side{rate.PerByte(), ports, make([]units.Time, nodes*ports), make([]float64, nodes)}
+func newSide(nics, ports int, rate units.Bandwidth) side {
+	return side{rate.PerByte(), ports, make([]units.Time, nics*ports), make([]float64, nics)}
 }
 
-// earliest returns the time of the port of a node that is free first.
-func (s *side) earliest(node int) *units.Time {
-	ports := s.free[node*s.ports:][:s.ports]
+// earliest returns the time of the port of a NIC that is free first.
+func (s *side) earliest(nic int) *units.Time {
+	ports := s.free[nic*s.ports:][:s.ports]
 	first := &ports[0]
 	for i := 1; i < len(ports); i++ {
 		if ports[i] < *first {
@@ -49,21 +49,21 @@ func (s *side) earliest(node int) *units.Time {
 	return first
 }
 
-// rates returns, by node, the rate of all its ports.
+// rates returns, by NIC, the rate of all its ports.
 func (s *side) rates() []units.Bandwidth {
 	return slices.Repeat([]units.Bandwidth{network.RateOf(s.ports, s.perByte)}, len(s.waited))
 }
 
 // New returns an idle network.
 func New(s network.Setup) (network.Network, error) {
-	c, nodes := s.Config.Node.NIC, s.Machine.Nodes()
+	c, nics := s.Config.Node.NIC, s.Machine.NICs()
 	n := &Network{machine: s.Machine, negligible: c.NegligibleSize}
 	if s.Config.Defaults == config.Realistic {
-		n.out, n.in = newSide(nodes, c.Injection.Ports, c.Injection.Bandwidth), newSide(nodes, c.EjectionPorts, c.EjectionBandwidth)
+		n.out, n.in = newSide(nics, c.Injection.Ports, c.Injection.Bandwidth), newSide(nics, c.EjectionPorts, c.EjectionBandwidth)
 	} else { // SST/macro's NIC has one port, and sends nothing else during a transfer's latency
-		n.out, n.in, n.latency = newSide(nodes, 1, c.Injection.Bandwidth), newSide(nodes, 1, c.Injection.Bandwidth), c.Injection.Latency
+		n.out, n.in, n.latency = newSide(nics, 1, c.Injection.Bandwidth), newSide(nics, 1, c.Injection.Bandwidth), c.Injection.Latency
 	}
-	n.Init(s, nodes, units.MaxTime, n.Send)
+	n.Init(s, s.Machine.Nodes(), units.MaxTime, n.Send)
 	n.arrival, n.Handlers[atNIC] = atNIC, n.receive
 	return n, nil
 }
@@ -77,13 +77,13 @@ func (n *Network) Send(t *network.Transfer) {
 		n.Postpone(t)
 		return
 	}
-	free := n.out.earliest(int(t.From))
+	free := n.out.earliest(int(t.Flow.From))
 	if *free > t.At {
-		n.out.waited[t.From] += float64(*free - t.At)
+		n.out.waited[t.Flow.From] += float64(*free - t.At)
 		if n.Meter != nil {
-			n.Meter.Wait(t.ID, n.machine.Up(t.From), t.At, *free)
+			n.Meter.Wait(t.ID, n.machine.FromNIC(t.Flow.From), t.At, *free)
 		}
-		t.At, t.During = *free, event.Direct(int32(t.From))
+		t.At, t.During = *free, event.Direct(int32(t.Flow.From))
 	}
 	*free = t.At + n.latency + units.Time(t.Bytes)*n.out.perByte
 	n.Bypass(t)
@@ -95,12 +95,13 @@ func (n *Network) Send(t *network.Transfer) {
 // receive delivers a transfer, or holds it until the NIC could have taken in all of it after the one before.
 func (n *Network) receive(e *event.Event) {
 	if size := e.Bytes(); size >= n.negligible {
-		free, takes := n.in.earliest(int(e.Site)), units.Time(size)*n.in.perByte
+		to := topology.NIC(e.Channel.Index())
+		free, takes := n.in.earliest(int(to)), units.Time(size)*n.in.perByte
 		if *free != 0 && e.At-takes <= *free {
 			*free += takes
-			n.in.waited[e.Site] += float64(*free - e.At)
+			n.in.waited[to] += float64(*free - e.At)
 			if n.Meter != nil {
-				n.Meter.Wait(e.Ref, n.machine.Down(topology.Node(e.Site)), e.At, *free)
+				n.Meter.Wait(e.Ref, n.machine.ToNIC(to), e.At, *free)
 			}
 			n.Queue.SetTimer(*free, event.Arrival, e.Site, e.Ref)
 			return
@@ -139,8 +140,8 @@ func (n *Network) Queues() network.Loads {
 }
 
 func (n *Network) addQueues(loads *network.Loads) {
-	for node := range n.machine.Nodes() {
-		loads.Injected.Queue[node] += n.out.waited[node] / float64(units.Second)
-		loads.Ejected.Queue[node] += n.in.waited[node] / float64(units.Second)
+	for nic := range n.machine.NICs() {
+		loads.Injected.Queue[nic] += n.out.waited[nic] / float64(units.Second)
+		loads.Ejected.Queue[nic] += n.in.waited[nic] / float64(units.Second)
 	}
 }

@@ -15,20 +15,20 @@ type Wire struct {
 	near, far     pace // between nodes of one switch, and between any others
 
 	machine *topology.Machine
-	router  routing.Router
+	routes  routing.Flows
 	meter   *network.Meter
-	hops    []routing.Hop // for the meter
+	hops    []routing.Hop
 	traffic network.Traffic
 	links   routing.Tally
-	// By node. recent holds the last route to a node below it and the last to one above. A ring or a pipeline
+	// By NIC. recent holds the last route to a NIC below it and the last to one above. A ring or a pipeline
 	// sends to the same ones again and again, and their routes are then walked only once more, at the end.
 	injected, ejected []units.Bytes
 	recent            [][2]route
 }
 
-// route is the way from a node to one that it has sent to.
+// route is the way of a flow that a NIC has sent.
 type route struct {
-	to        topology.Node // counted from 1, so that the zero route leads nowhere
+	flow      routing.Flow // that of the zero route ends where it starts, and so is no transfer's
 	hops      int32
 	uncounted units.Bytes
 }
@@ -70,13 +70,13 @@ func (w *Wire) pace(hops int) *pace {
 
 // NewWire returns that of a machine.
 func NewWire(s network.Setup) Wire {
-	c, nodes := s.Config.Switch.LogP, s.Machine.Nodes()
+	c, nics := s.Config.Switch.LogP, s.Machine.NICs()
 	near, far := paces(s.Config)
 	return Wire{
 		outIn: c.OutInLatency, perHop: c.HopLatency, near: near, far: far,
-		machine: s.Machine, router: s.Router, meter: s.Meter,
-		links: routing.NewTally(s.Machine, s.Router), recent: make([][2]route, nodes),
-		injected: make([]units.Bytes, nodes), ejected: make([]units.Bytes, nodes),
+		machine: s.Machine, routes: routing.NewFlows(s.Machine, s.Router), meter: s.Meter,
+		links: routing.NewTally(s.Machine, s.Router), recent: make([][2]route, nics),
+		injected: make([]units.Bytes, nics), ejected: make([]units.Bytes, nics),
 	}
 }
 
@@ -86,46 +86,47 @@ func (w *Wire) Cross(t *network.Transfer) units.Time {
 	if w.meter != nil {
 		w.measure(t)
 	}
-	r := &w.recent[t.From][0]
-	if t.To > t.From {
-		r = &w.recent[t.From][1]
+	f := t.Flow
+	r := &w.recent[f.From][0]
+	if f.To > f.From {
+		r = &w.recent[f.From][1]
 	}
-	if r.to == t.To+1 {
+	if r.flow == f {
 		r.uncounted += t.Bytes
 	} else {
 		if r.uncounted != 0 {
-			w.count(t.From, r.to-1, r.uncounted)
+			w.count(r.flow, r.uncounted)
 		}
-		r.to, r.hops, r.uncounted = t.To+1, int32(w.count(t.From, t.To, t.Bytes)), 0
+		r.flow, r.hops, r.uncounted = f, int32(w.count(f, t.Bytes)), 0
 	}
 	return w.outIn + units.Time(r.hops)*w.perHop + units.Time(t.Bytes)*w.pace(int(r.hops)).perByte
 }
 
 // measure reports a transfer along its route. Half of the latency of the ends is taken to lie at each.
 func (w *Wire) measure(t *network.Transfer) {
-	w.hops = w.router.Route(w.hops[:0], t.From, t.To)
+	w.hops = w.routes.Append(w.hops[:0], t.Flow)
 	pass := func(arc topology.Arc, head units.Time) {
 		w.meter.Pass(t.ID, arc, t.Bytes, head, head+units.Time(t.Bytes)*w.pace(len(w.hops)).perByte, true)
 	}
-	pass(w.machine.Up(t.From), t.At)
+	pass(w.machine.FromNIC(t.Flow.From), t.At)
 	for i, hop := range w.hops {
 		pass(topology.Arc(hop.Link), t.At+w.outIn/2+units.Time(i)*w.perHop)
 	}
-	pass(w.machine.Down(t.To), t.At+w.outIn+units.Time(len(w.hops))*w.perHop)
+	pass(w.machine.ToNIC(t.Flow.To), t.At+w.outIn+units.Time(len(w.hops))*w.perHop)
 }
 
-func (w *Wire) count(from, to topology.Node, size units.Bytes) (hops int) {
-	w.injected[from] += size
-	w.ejected[to] += size
-	return w.links.Add(from, to, size)
+func (w *Wire) count(f routing.Flow, size units.Bytes) (hops int) {
+	w.injected[f.From] += size
+	w.ejected[f.To] += size
+	return w.links.Add(f, size)
 }
 
 // Report ends the run, and returns the bytes that have crossed.
 func (w *Wire) Report() network.Report {
-	for node := range w.recent {
-		for _, r := range &w.recent[node] {
+	for nic := range w.recent {
+		for _, r := range &w.recent[nic] {
 			if r.uncounted != 0 {
-				w.count(topology.Node(node), r.to-1, r.uncounted)
+				w.count(r.flow, r.uncounted)
 			}
 		}
 	}
@@ -140,7 +141,7 @@ func (w *Wire) Report() network.Report {
 
 // Split gives the causes of the time that Cross gave a transfer.
 func (w *Wire) Split(s *network.Split, t *network.Transfer) network.Name {
-	hops := w.router.Distance(t.From, t.To)
+	hops := w.routes.Length(t.Flow)
 	s.Give("switch.logp.out_in_latency", w.outIn)
 	s.Give("switch.logp.hop_latency", units.Time(hops)*w.perHop)
 	s.Give(w.pace(hops).key, units.Time(t.Bytes)*w.pace(hops).perByte)

@@ -26,21 +26,21 @@ func (n *Network) eject(l *lane, left units.Time, p event.Payload) {
 	} else {
 		c.promise(linkSide, note)
 	}
-	if n.rotors != nil {
+	if n.steering != nil {
 		if n.splitter != nil {
 			n.splitter.ejected(p.Ref, t.arrived, latest)
 		}
-		n.freeCells(span{p.Ref - 1, sprayCells})
+		n.freeCells(span{p.Ref - 1, stepCells})
 	}
 	if t.toEject > 0 {
 		return
 	}
-	channel := event.InNode(int32(t.to)).For(event.Arrival)
+	channel := event.InNode(int32(l.port.to)).For(event.Arrival)
 	if t.whole == t.head {
 		channel = l.port.channel
 	}
-	n.Queue.Add(n.Queue.Key(t.whole, t.head, channel), event.Site(t.to), event.Payload{Ref: t.arrived})
-	if n.rotors == nil {
+	n.Queue.Add(n.Queue.Key(t.whole, t.head, channel), l.port.to, event.Payload{Ref: t.arrived})
+	if n.steering == nil {
 		n.parkRoute(t)
 	}
 	n.transfers.Put(i)

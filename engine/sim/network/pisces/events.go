@@ -23,7 +23,7 @@ func isLonePacket(e *event.Event) bool { return e.Alone() && isPacket(e.Channel.
 
 func (n *Network) setHandlers() {
 	arrive := n.arrive
-	if n.rotors != nil {
+	if n.steering != nil {
 		arrive = func(e *event.Event) {
 			n.steer(e)
 			n.arrive(e)

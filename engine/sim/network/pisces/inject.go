@@ -1,6 +1,7 @@
 package pisces
 
 import (
+	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/sim/network"
@@ -14,7 +15,7 @@ type transfer struct {
 	// Of the packets ejected so far, the one that is whole last: when its head and its tail arrive.
 	head, whole units.Time
 
-	from, to      topology.Node
+	flow          routing.Flow
 	arrived, sent int32
 	route         span
 	exit          laneID
@@ -27,19 +28,19 @@ func (n *Network) Send(sent *network.Transfer) {
 		n.Postpone(sent)
 		return
 	}
-	now, from, to := sent.At, sent.From, sent.To
+	now, from, to := sent.At, sent.Flow.From, sent.Flow.To
 	size := max(sent.Bytes, 1) // even an empty transfer needs a packet
 	n.traffic.Count(size)
-	entry, exit := n.firstInjection+int32(from)*n.rails, n.firstEjection+int32(to)*n.rails
-	if n.nextRail != nil {
-		out, in := n.takeRails(from, to)
+	entry, exit := n.firstInjection+int32(from)*n.nicPorts, n.firstEjection+int32(to)*n.nicPorts
+	if n.nextPort != nil {
+		out, in := n.takePorts(from, to)
 		entry, exit = entry+out, exit+in
 	}
 	i, l := n.transfers.Take(), &n.lanes[entry<<(n.laneShift&31)]
 	t := &n.transfers.Items[i]
 	t.toInject, t.toEject, t.start, t.whole = size, size, now, 0
-	t.from, t.to, t.arrived, t.sent, t.exit = from, to, sent.ID, sent.Left, exit<<(n.laneShift&31)
-	if n.rotors == nil {
+	t.flow, t.arrived, t.sent, t.exit = sent.Flow, sent.ID, sent.Left, exit<<(n.laneShift&31)
+	if n.steering == nil {
 		n.layRoute(t, i, l)
 	}
 
@@ -62,17 +63,17 @@ func (n *Network) Send(sent *network.Transfer) {
 	}
 }
 
-// takeRails returns the ports by which a message leaves one node and enters another. Messages take a node's ports in turn.
+// takePorts returns the ports by which a message leaves one NIC and enters another. Messages take a NIC's ports in turn.
 // On the realistic machine they do so at either end, and otherwise they arrive by the port of the number that they left by.
-func (n *Network) takeRails(from, to topology.Node) (out, in int32) {
+func (n *Network) takePorts(from, to topology.NIC) (out, in int32) {
 	nic := &n.config.Node.NIC
-	out = n.nextRail[from].out
-	n.nextRail[from].out = (out + 1) % int32(nic.Injection.Ports)
+	out = n.nextPort[from].out
+	n.nextPort[from].out = (out + 1) % int32(nic.Injection.Ports)
 	if !n.realistic {
 		return out, out
 	}
-	in = n.nextRail[to].in
-	n.nextRail[to].in = (in + 1) % int32(nic.EjectionPorts)
+	in = n.nextPort[to].in
+	n.nextPort[to].in = (in + 1) % int32(nic.EjectionPorts)
 	return out, in
 }
 
@@ -104,7 +105,7 @@ func (n *Network) inject(l *lane, now units.Time, t *transfer, i int32) bool {
 	l.credit[linkSide].free -= int32(size)
 	out.bytes += size
 	p := event.Payload{Spacing: out.PerByte, Ref: t.route.first + 1, Size: int32(size)}
-	if n.rotors != nil {
+	if n.steering != nil {
 		p.Ref = n.layStep(t, i, l)
 	}
 	var head units.Time

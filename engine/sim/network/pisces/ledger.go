@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
@@ -33,9 +34,9 @@ type note struct {
 	size     int32
 }
 
-func newLedger(c *config.Config) ledger {
-	longest := max(c.Switch.Link.Latency, c.Node.NIC.Injection.Latency, c.Node.NIC.EjectionLatency)
-	return ledger{notes: blankNotes(256), linger: min(longest+lookahead(c), units.MaxTime)}
+func newLedger(c *config.Config, m *topology.Machine) ledger {
+	least, most := latencies(c, m)
+	return ledger{notes: blankNotes(256), linger: min(most+least, units.MaxTime)}
 }
 
 // blankNotes returns an empty ring. Its first place is taken for ever, so that stamp 0 names no note.

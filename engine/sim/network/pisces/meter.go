@@ -13,9 +13,9 @@ func (n *Network) arcOf(l *lane) topology.Arc {
 	port := l.id >> n.laneShift
 	switch {
 	case port >= n.firstInjection:
-		return n.machine.Up(topology.Node((port - n.firstInjection) / n.rails))
+		return n.machine.FromNIC(topology.NIC((port - n.firstInjection) / n.nicPorts))
 	case port >= n.firstEjection:
-		return n.machine.Down(topology.Node((port - n.firstEjection) / n.rails))
+		return n.machine.ToNIC(topology.NIC((port - n.firstEjection) / n.nicPorts))
 	}
 	return topology.Arc(port)
 }

@@ -31,7 +31,7 @@ func estimate(d network.Demand, p *network.Price) {
 		packets = max(d.Bytes/float64(in.MTU), d.Messages)
 	}
 	// Credits bound the packets in flight, and so do the messages in flight.
-	buffers := float64(m.Nodes()*in.Ports)*float64(in.Credits) + 2*float64(m.Links())*float64(c.Switch.Link.Credits)
+	buffers := float64(m.NICs()*in.Ports)*float64(in.Credits) + 2*float64(m.Links())*float64(c.Switch.Link.Credits)
 	inFlight := min(packets*min(1, d.Open*d.Remote/max(d.Messages, 1)), buffers/float64(in.MTU))
 	memory := float64(footprint(c, m, d.Router)) + bytesPerPacket*inFlight
 	if packets > 0 {

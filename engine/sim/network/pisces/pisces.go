@@ -6,6 +6,7 @@
 package pisces
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -46,13 +47,15 @@ type Network struct {
 	// ports holds the links between switches, then the links down to NICs, then those up from them.
 	ports                         []port
 	firstEjection, firstInjection int32
-	rails                         int32                     // NIC ports of a node
-	nextRail                      []struct{ out, in int32 } // by node, when there are several
+	nicPorts                      int32                     // of each NIC
+	nextPort                      []struct{ out, in int32 } // by NIC, when it has several
 
 	lanes     []lane
-	laneShift uint // lane l of port p is lanes[p<<laneShift|l]
+	buffers   []int32 // by class of cable: the size of a lane
+	laneShift uint    // lane l of port p is lanes[p<<laneShift|l]
 
 	routes
+	steered
 	transfers pool.Pool[transfer]
 	waiters   pool.Pool[waiter]
 	ledger
@@ -92,14 +95,18 @@ type lane struct {
 // laneID is an index into Network.lanes.
 type laneID = int32
 
-// lookahead returns the least time in which one switch or NIC affects another.
-func lookahead(c *config.Config) units.Time {
-	return min(c.Switch.Link.Latency, c.Node.NIC.Injection.Latency, c.Node.NIC.EjectionLatency)
+// latencies returns the least and the most time in which one switch or NIC affects the next.
+func latencies(c *config.Config, m *topology.Machine) (least, most units.Time) {
+	all := []units.Time{c.Switch.Link.Latency, c.Node.NIC.Injection.Latency, c.Node.NIC.EjectionLatency}
+	for _, cable := range m.Cables {
+		all = append(all, cmp.Or(cable.Latency, c.Switch.Link.Latency))
+	}
+	return slices.Min(all), slices.Max(all)
 }
 
 // footprint returns about how much memory an idle network takes.
 func footprint(c *config.Config, m *topology.Machine, r routing.Router) units.Bytes {
-	ports := m.Links() + 2*m.Nodes()*railsOf(c)
+	ports := m.Links() + 2*m.NICs()*portsOfNIC(c)
 	return units.Bytes(ports) * 64 * (1 + 1<<bits.Len(uint(r.Lanes()-1)))
 }
 
@@ -111,7 +118,7 @@ func New(s network.Setup) (*Network, error) {
 		return nil, diag.KeyErrorf("node.nic.injection.mtu", "packets of %v are past the limit of %v", injection.MTU, maxBuffer).
 			Advise("use a smaller mtu")
 	}
-	rails := railsOf(c)
+	nicPorts := portsOfNIC(c)
 	crossbar := arbiter.NewPace(c.Switch.Crossbar.Arbitrator, c.Switch.Crossbar.Bandwidth.PerByte())
 	crossbars := m.Switches()
 	if c.Switch.Crossbar.Arbitrator == config.NoContention {
@@ -125,22 +132,26 @@ func New(s network.Setup) (*Network, error) {
 		smallestPacket: int32(injection.MTU),
 
 		crossbars:      slices.Repeat([]arbiter.Resource{{Pace: crossbar}}, crossbars),
-		ports:          make([]port, m.Links()+2*m.Nodes()*rails),
+		ports:          make([]port, m.Links()+2*m.NICs()*nicPorts),
 		firstEjection:  int32(m.Links()),
-		firstInjection: int32(m.Links() + m.Nodes()*rails),
-		rails:          int32(rails),
+		firstInjection: int32(m.Links() + m.NICs()*nicPorts),
+		nicPorts:       int32(nicPorts),
 		laneShift:      uint(bits.Len(uint(r.Lanes() - 1))),
 
-		routes:    newRoutes(r, m.Nodes()),
+		routes:    newRoutes(m, r),
 		transfers: pool.New[transfer](m.Nodes()),
 		waiters:   pool.New[waiter](64),
 		warms:     footprint(c, m, r) > cacheSize,
-		ledger:    newLedger(c),
+		ledger:    newLedger(c, m),
 	}
-	if rails > 1 {
-		n.nextRail = make([]struct{ out, in int32 }, m.Nodes())
+	if nicPorts > 1 {
+		n.nextPort = make([]struct{ out, in int32 }, m.NICs())
 	}
-	n.Init(s, m.Nodes()+m.Switches(), lookahead(c), n.Send)
+	if r, ok := r.(routing.HopRouter); ok {
+		n.steerBy(r)
+	}
+	lookahead, _ := latencies(c, m)
+	n.Init(s, m.Nodes()+m.Switches(), lookahead, n.Send)
 	n.setHandlers()
 	if s.Meter != nil {
 		n.measuredUntil = make([]units.Time, len(n.ports))
@@ -150,14 +161,14 @@ func New(s network.Setup) (*Network, error) {
 	}
 	n.lanes = make([]lane, len(n.ports)<<n.laneShift)
 	n.wire(r.Lanes())
-	if lookahead(c) == 0 {
+	if lookahead == 0 {
 		n.dropShortCuts()
 	}
 	return n, nil
 }
 
-// railsOf returns the number of links each way between a node and its switch.
-func railsOf(c *config.Config) int {
+// portsOfNIC returns the number of links each way between a node and its switch.
+func portsOfNIC(c *config.Config) int {
 	if c.Defaults == config.Realistic {
 		return max(c.Node.NIC.Injection.Ports, c.Node.NIC.EjectionPorts)
 	}
@@ -185,10 +196,9 @@ func (n *Network) Report() network.Report {
 	r := n.Wire.Report()
 	r.Wire[network.Pisces] = n.traffic
 	n.addLoads(&r.Loads)
-	r.Injected.Rate, r.Ejected.Rate = make([]units.Bandwidth, n.nodes), make([]units.Bandwidth, n.nodes)
-	for node := range n.nodes {
-		r.Injected.Rate[node] = network.RateOf(int(n.rails), n.ports[n.firstInjection+node*n.rails].PerByte)
-		r.Ejected.Rate[node] = network.RateOf(int(n.rails), n.ports[n.firstEjection+node*n.rails].PerByte)
+	for nic := range int32(n.machine.NICs()) {
+		r.Injected.Rate = append(r.Injected.Rate, network.RateOf(int(n.nicPorts), n.ports[n.firstInjection+nic*n.nicPorts].PerByte))
+		r.Ejected.Rate = append(r.Ejected.Rate, network.RateOf(int(n.nicPorts), n.ports[n.firstEjection+nic*n.nicPorts].PerByte))
 	}
 	return r
 }
@@ -213,6 +223,6 @@ func (n *Network) addLoads(r *network.Loads) {
 		}
 	}
 	add(&r.Links, n.ports[:n.firstEjection], 1)
-	add(&r.Ejected, n.ports[n.firstEjection:n.firstInjection], int(n.rails))
-	add(&r.Injected, n.ports[n.firstInjection:], int(n.rails))
+	add(&r.Ejected, n.ports[n.firstEjection:n.firstInjection], int(n.nicPorts))
+	add(&r.Injected, n.ports[n.firstInjection:], int(n.nicPorts))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/machine/fabric"
+	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/sim/network"
@@ -54,6 +55,7 @@ func runTraffic(t *testing.T, text string, seed uint64, adjust func(*Network)) [
 		to := (int(e.Site) + 1 + int(e.Ref)%(nodes-1)) % nodes
 		n.Send(&network.Transfer{
 			ID: e.Ref, Left: (messages + e.Ref) * (e.Ref % 2), From: topology.Node(e.Site), To: topology.Node(to),
+			Flow:  routing.Flow{From: topology.NIC(e.Site), To: topology.NIC(to)},
 			Bytes: units.Bytes(e.Size), At: e.At, Now: e.At, During: e.Channel,
 		})
 	}

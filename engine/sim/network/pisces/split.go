@@ -58,12 +58,12 @@ func (n *Network) Split(s *network.Split, t *network.Transfer, stage network.Sta
 	if stage == network.Bypassed {
 		return n.Wire.Split(s, t)
 	}
-	if sp := n.splitter; n.rotors != nil && stage == network.Arrived {
+	if sp := n.splitter; n.steering != nil && stage == network.Arrived {
 		sp.hops = append(sp.hops[:0], sp.routes[t.ID]...)
 	} else {
-		sp.hops = n.router.Route(sp.hops[:0], t.From, t.To)
+		sp.hops = n.router.Append(sp.hops[:0], t.Flow)
 	}
-	n.splitter.split(s, t.From, t.To, max(t.Bytes, 1), stage == network.Left)
+	n.splitter.split(s, t.Flow.From, t.Flow.To, max(t.Bytes, 1), stage == network.Left)
 	return network.Pisces
 }
 
@@ -74,10 +74,10 @@ type stage struct {
 }
 
 // split splits the time until a message arrives along sp.hops or, if sent is true, until it has left its NIC.
-func (sp *splitter) split(s *network.Split, from, to topology.Node, size units.Bytes, sent bool) {
+func (sp *splitter) split(s *network.Split, from, to topology.NIC, size units.Bytes, sent bool) {
 	n := sp.n
 	alone := sp.solo(from, to, size)
-	nic := &n.ports[n.firstInjection+int32(from)*n.rails]
+	nic := &n.ports[n.firstInjection+int32(from)*n.nicPorts]
 	slowest := stage{"node.nic.injection.bandwidth", nic.PerByte}
 	if sent {
 		s.Give(slowest.key, units.Time(size)*slowest.perByte)
@@ -93,7 +93,7 @@ func (sp *splitter) split(s *network.Split, from, to topology.Node, size units.B
 			slowest = stage{key, r.PerByte}
 		}
 	}
-	for _, h := range append(sp.hops, routing.Hop{Link: topology.Link(n.firstEjection + int32(to)*n.rails)}) {
+	for _, h := range append(sp.hops, routing.Hop{Link: topology.Link(n.firstEjection + int32(to)*n.nicPorts)}) {
 		out := &n.ports[h.Link]
 		pass("switch.xbar.bandwidth", &n.crossbarAt(out.site).Pace)
 		if n.realistic && int32(h.Link) >= n.firstEjection {
@@ -103,6 +103,10 @@ func (sp *splitter) split(s *network.Split, from, to topology.Node, size units.B
 		}
 	}
 
+	var onLinks units.Time
+	for _, h := range sp.hops {
+		onLinks += n.lanes[n.laneOf(h)].latency
+	}
 	left := alone.arrived
 	give := func(key network.Cause, t units.Time) {
 		t = min(t, left)
@@ -110,7 +114,7 @@ func (sp *splitter) split(s *network.Split, from, to topology.Node, size units.B
 		left -= t
 	}
 	give("node.nic.injection.latency", n.config.Node.NIC.Injection.Latency)
-	give("switch.link.latency", units.Time(len(sp.hops))*n.config.Switch.Link.Latency)
+	give("switch.link.latency", onLinks)
 	give("node.nic.ejection.latency", n.config.Node.NIC.EjectionLatency)
 	give(slowest.key, units.Time(size)*slowest.perByte)
 	give(n.storingKey(), stored)
@@ -141,16 +145,16 @@ func (n *Network) creditKey(size units.Bytes, otherwise network.Cause) network.C
 }
 
 // solo times a message alone, on a line of switches cabled like its route.
-func (sp *splitter) solo(from, to topology.Node, size units.Bytes) solo {
+func (sp *splitter) solo(from, to topology.NIC, size units.Bytes) solo {
 	m := sp.n.machine
 	sp.key = binary.AppendVarint(sp.key[:0], int64(size))
-	sp.key = binary.AppendUvarint(binary.AppendUvarint(sp.key, uint64(m.Hosts[from].Class)), uint64(m.Hosts[to].Class))
+	sp.key = binary.AppendUvarint(binary.AppendUvarint(sp.key, uint64(m.Attachment(from).Class)), uint64(m.Attachment(to).Class))
 	for _, h := range sp.hops {
 		sp.key = binary.AppendUvarint(sp.key, uint64(m.Class[h.Link]))
 	}
 	t, known := sp.alone[string(sp.key)]
 	if !known {
-		t = sp.runAlone(m.Hosts[from], m.Hosts[to], size)
+		t = sp.runAlone(m.Attachment(from).Host, m.Attachment(to).Host, size)
 		sp.alone[string(sp.key)] = t
 	}
 	return t
@@ -160,6 +164,9 @@ func (sp *splitter) runAlone(from, to topology.Host, size units.Bytes) solo {
 	whole, c := sp.n.machine, sp.n.config
 	from.Switch, to.Switch = 0, topology.Switch(len(sp.hops))
 	m := &topology.Machine{Name: whole.Name, Cables: whole.Cables, Hosts: []topology.Host{from, to}}
+	if whole.HasNICCables() {
+		m.Name = topology.File
+	}
 	for i, h := range sp.hops {
 		m.First, m.To, m.Class = append(m.First, topology.Link(i)), append(m.To, topology.Switch(i+1)), append(m.Class, whole.Class[h.Link])
 	}
@@ -167,7 +174,7 @@ func (sp *splitter) runAlone(from, to topology.Host, size units.Bytes) solo {
 
 	const arrived, sent = 1, 2
 	var t solo
-	setup := network.Setup{Config: c, Machine: m, Router: line{sp.n.router, len(sp.hops)}}
+	setup := network.Setup{Config: c, Machine: m, Router: line{sp.n.router.Router, len(sp.hops)}}
 	setup.Handlers[event.Arrival] = func(e *event.Event) {
 		if e.Ref == sent {
 			t.sent = e.At
@@ -176,7 +183,7 @@ func (sp *splitter) runAlone(from, to topology.Host, size units.Bytes) solo {
 		}
 	}
 	n, _ := New(setup) // the config has made one network already
-	n.Send(&network.Transfer{ID: arrived, Left: sent, From: 0, To: 1, Bytes: size, During: event.InNode(0)})
+	n.Send(&network.Transfer{ID: arrived, Left: sent, To: 1, Flow: routing.Flow{To: 1}, Bytes: size, During: event.InNode(0)})
 	for n.Queue.Next() <= units.MaxTime {
 		n.Run()
 	}

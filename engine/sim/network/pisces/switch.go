@@ -19,7 +19,7 @@ func (n *Network) forward(batch []event.Event) (others event.Picks) {
 	if n.warms {
 		n.warm(batch)
 	}
-	if n.rotors != nil {
+	if n.steering != nil {
 		n.steerAll(batch)
 	}
 	for i := range batch {

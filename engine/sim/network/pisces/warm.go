@@ -13,7 +13,7 @@ const cacheSize = 4 * units.MiB
 // On a large machine a packet meets half a dozen cache misses, one after another. Short loops over many
 // packets let the processor wait for dozens at once. Go has no prefetch, so the loops sum what they read.
 func (n *Network) warm(batch []event.Event) {
-	if n.rotors != nil {
+	if n.steering != nil {
 		n.warmSteps(batch)
 		return
 	}
@@ -54,7 +54,7 @@ func (n *Network) warmSteps(batch []event.Event) {
 	sum := int32(0)
 	for i := range batch {
 		if e := &batch[i]; isPacket(e.Channel.Kind()) {
-			sum += n.cells[e.Ref].room + n.tags[e.Ref]
+			sum += n.cells[e.Ref].room + n.packets[e.Ref/stepCells].Hops
 		}
 	}
 	n.warmth = sum

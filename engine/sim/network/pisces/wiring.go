@@ -1,6 +1,8 @@
 package pisces
 
 import (
+	"cmp"
+
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/event"
@@ -22,7 +24,8 @@ func (n *Network) wire(lanes int) {
 	kinds := make([]portKind, len(m.Cables))
 	for i, cable := range m.Cables {
 		kinds[i] = newPortKind(c.Switch.Arbitrator, cable.Bandwidth, c.LaneCredits(float64(cable.Width), lanes))
-		kinds[i].latency, kinds[i].packets, kinds[i].credit = c.Switch.Link.Latency, linkPacket, linkCredit
+		kinds[i].latency, kinds[i].packets, kinds[i].credit = cmp.Or(cable.Latency, c.Switch.Link.Latency), linkPacket, linkCredit
+		n.buffers = append(n.buffers, kinds[i].buffer)
 	}
 	for s := range topology.Switch(m.Switches()) {
 		for l := m.First[s]; l < m.First[s+1]; l++ {
@@ -33,27 +36,32 @@ func (n *Network) wire(lanes int) {
 	injection := c.Node.NIC.Injection
 	nic := newPortKind(injection.Arbitrator, injection.Bandwidth, injection.Credits)
 	nic.latency, nic.packets, nic.credit = injection.Latency, injectionPacket, injectionCredit
+	attach := func(port, upChannel, downChannel int32) {
+		a := m.Attachment(topology.NIC(port / n.nicPorts))
+		up, down := nic, kinds[a.Class]
+		down.latency, down.packets, down.credit = c.Node.NIC.EjectionLatency, event.Arrival, ejectionCredit
+		cable := down.PerByte
+		if rate := c.Node.NIC.EjectionBandwidth; n.realistic && rate != 0 {
+			down.PerByte = rate.PerByte()
+		}
+		if m.HasNICCables() {
+			up.PerByte, down.PerByte = max(up.PerByte, cable), max(down.PerByte, cable)
+		}
+		n.connect(n.firstInjection+port, &up, event.Site(a.Node), n.siteOf(a.Switch), event.OnEndpoint(upChannel))
+		n.connect(n.firstEjection+port, &down, n.siteOf(a.Switch), event.Site(a.Node), event.OnEndpoint(downChannel))
+	}
 	for first, end := 0, 0; first < m.Nodes(); first = end {
-		s := m.Hosts[first].Switch
-		for end < m.Nodes() && m.Hosts[end].Switch == s {
+		for end < m.Nodes() && m.Hosts[end].Switch == m.Hosts[first].Switch {
 			end++
 		}
-		// A switch's channels are those up from all its NICs, then those down to them.
-		before, upTo := int32(first)*n.rails, int32(end)*n.rails
-		for i := before; i < upTo; i++ {
-			node := event.Site(i / n.rails)
-			up, down := nic, kinds[m.Hosts[node].Class]
-			down.latency, down.packets, down.credit = c.Node.NIC.EjectionLatency, event.Arrival, ejectionCredit
-			cable := down.PerByte
-			if rate := c.Node.NIC.EjectionBandwidth; n.realistic && rate != 0 {
-				down.PerByte = rate.PerByte()
-			}
-			if m.Name == topology.File { // a real cable is as slow one way as the other
-				up.PerByte, down.PerByte = max(up.PerByte, cable), max(down.PerByte, cable)
-			}
-			n.connect(n.firstInjection+i, &up, node, n.siteOf(s), event.OnEndpoint(before+i))
-			n.connect(n.firstEjection+i, &down, n.siteOf(s), node, event.OnEndpoint(upTo+i))
+		// As in SST/macro, a switch's channels are those up from all its NICs, then those down to them.
+		before, upTo := int32(first)*n.nicPorts, int32(end)*n.nicPorts
+		for port := before; port < upTo; port++ {
+			attach(port, before+port, upTo+port)
 		}
+	}
+	for port := n.nodes * n.nicPorts; port < int32(m.NICs())*n.nicPorts; port++ {
+		attach(port, 2*port, 2*port+1)
 	}
 }
 

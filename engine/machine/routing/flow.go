@@ -1,0 +1,52 @@
+package routing
+
+import "github.com/toruscope/toruscope/engine/machine/topology"
+
+// Flow is all that a route may depend on.
+type Flow struct {
+	From, To topology.NIC
+	// Key tells the flows between two NICs apart, as the header fields that ECMP hashes do. It is 0 unless the router is a FlowRouter.
+	Key uint32
+}
+
+// FlowRouter is a Router whose routes depend on a flow's key, or that knows of more NICs than each node's first.
+// Its Route is that of some flow between the first NICs.
+type FlowRouter interface {
+	Router
+	// RouteFlow appends the links from the switch of one NIC to the switch of another.
+	RouteFlow(hops []Hop, f Flow) []Hop
+}
+
+// Flows routes flows by any kind of router, for one run.
+type Flows struct {
+	Router
+	machine *topology.Machine
+	byFlow  FlowRouter // or nil
+	hops    []Hop
+}
+
+// NewFlows returns the routes that r gives on m. If m has more NICs than nodes, r must be a FlowRouter or a SwitchRouter.
+func NewFlows(m *topology.Machine, r Router) Flows {
+	byFlow, _ := r.(FlowRouter)
+	return Flows{Router: r, machine: m, byFlow: byFlow}
+}
+
+// Append appends the route of a flow.
+func (r *Flows) Append(hops []Hop, f Flow) []Hop {
+	switch m := r.machine; {
+	case r.byFlow != nil:
+		return r.byFlow.RouteFlow(hops, f)
+	case int(max(f.From, f.To)) >= m.Nodes():
+		return r.Router.(SwitchRouter).Path(hops, m.Attachment(f.From).Switch, m.Attachment(f.To).Switch)
+	}
+	return r.Route(hops, topology.Node(f.From), topology.Node(f.To))
+}
+
+// Length returns the number of hops in the route of a flow.
+func (r *Flows) Length(f Flow) int {
+	if r.byFlow == nil && int(max(f.From, f.To)) < r.machine.Nodes() {
+		return r.Distance(topology.Node(f.From), topology.Node(f.To))
+	}
+	r.hops = r.Append(r.hops[:0], f)
+	return len(r.hops)
+}

@@ -1,0 +1,62 @@
+package topology
+
+import "slices"
+
+// NIC numbers the places where nodes join the network. NIC n is node n's first, and any others follow the nodes.
+type NIC int32
+
+// NoNode is the owner of a switch that stands outside all nodes.
+const NoNode Node = -1
+
+// Attachment is a further NIC of a node.
+type Attachment struct {
+	Node Node
+	Host
+}
+
+// NICs returns the number of NICs.
+func (m *Machine) NICs() int { return len(m.Hosts) + len(m.MoreNICs) }
+
+// Attachment returns a NIC's node, and how it is attached.
+func (m *Machine) Attachment(n NIC) Attachment {
+	if int(n) < len(m.Hosts) {
+		return Attachment{Node(n), m.Hosts[n]}
+	}
+	return m.MoreNICs[int(n)-len(m.Hosts)]
+}
+
+// NICsOf appends those of a node.
+func (m *Machine) NICsOf(nics []NIC, node Node) []NIC {
+	nics = append(nics, NIC(node))
+	i, _ := slices.BinarySearchFunc(m.MoreNICs, node, func(a Attachment, n Node) int { return int(a.Node - n) })
+	for ; i < len(m.MoreNICs) && m.MoreNICs[i].Node == node; i++ {
+		nics = append(nics, NIC(len(m.Hosts)+i))
+	}
+	return nics
+}
+
+// JoinedInside says whether two NICs are different ones of a node whose own switches and links join them.
+func (m *Machine) JoinedInside(a, b NIC) bool {
+	if m.Owner == nil || a == b {
+		return false
+	}
+	x, y := m.Attachment(a), m.Attachment(b)
+	return x.Node == y.Node && m.Owner[x.Switch] == x.Node && m.Owner[y.Switch] == x.Node
+}
+
+// HasNICCables says whether a NIC's cable limits it both ways. Otherwise only the config limits the way up, as in SST/macro.
+func (m *Machine) HasNICCables() bool { return m.Name == File || m.MoreNICs != nil }
+
+// renumberNICs follows the dropping of nodes. kept gives each node's new number, or NoNode.
+func (m *Machine) renumberNICs(kept []Node) {
+	m.MoreNICs, m.Owner = slices.Clone(m.MoreNICs), slices.Clone(m.Owner)
+	for i := range m.MoreNICs {
+		m.MoreNICs[i].Node = kept[m.MoreNICs[i].Node]
+	}
+	m.MoreNICs = slices.DeleteFunc(m.MoreNICs, func(a Attachment) bool { return a.Node == NoNode || m.Failed(a.Switch) })
+	for s, node := range m.Owner {
+		if node != NoNode {
+			m.Owner[s] = kept[node]
+		}
+	}
+}

@@ -1,0 +1,49 @@
+package sim
+
+import (
+	"github.com/toruscope/toruscope/engine/machine/routing"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/workload/program"
+)
+
+// bindNICs returns the NIC of each rank: those of a node take its NICs in turn. It returns nil if no node has a second.
+func bindNICs(m *topology.Machine, nodeOf []topology.Node) []topology.NIC {
+	if m.MoreNICs == nil {
+		return nil
+	}
+	nicOf, tenants := make([]topology.NIC, len(nodeOf)), make([]int, m.Nodes())
+	var nics []topology.NIC
+	for r, node := range nodeOf {
+		nics = m.NICsOf(nics[:0], node)
+		nicOf[r] = nics[tenants[node]%len(nics)]
+		tenants[node]++
+	}
+	return nicOf
+}
+
+// leavesMemory says whether a message takes the network: between nodes, or over the links inside one.
+func (s *sim) leavesMemory(m *message) bool {
+	return m.srcNode != m.dstNode || s.NICOf != nil && s.Machine.JoinedInside(s.NICOf[m.src], s.NICOf[m.dst])
+}
+
+// flowOf returns the NICs and the key of the present transfer of m.
+func (s *sim) flowOf(m *message) routing.Flow {
+	f := routing.Flow{From: topology.NIC(m.srcNode), To: topology.NIC(m.dstNode)}
+	if s.NICOf != nil && s.leavesMemory(m) {
+		f.From, f.To = s.NICOf[m.src], s.NICOf[m.dst]
+	}
+	if s.keyed {
+		f.Key = flowKey(m.src, m.dst)
+	}
+	if m.leg == Get || m.leg == Ack {
+		f.From, f.To = f.To, f.From
+	}
+	return f
+}
+
+// flowKey stands for the connection between two ranks. Its bits are well mixed, so a router may use any of them.
+func flowKey(src, dst program.Rank) uint32 {
+	const golden = 0x9E3779B97F4A7C15
+	h := (uint64(src)<<32 | uint64(dst)) * golden
+	return uint32((h ^ h>>32) * golden >> 32)
+}
