@@ -75,9 +75,9 @@ func (s *sim) accessFor(r *rank, size units.Bytes, extra units.Time) {
 		s.sleepUntil(r, m.enqueue(r.node, r.clock, size, extra), event.Local)
 	case r.lead != 0:
 		b, end := &m.banks[r.node], r.clock
-		if size <= min(m.piece, units.GiB) && b.SlipHindrance(end, int64(size), extra+m.perByte) >= 0 {
-			b.Slip(end, int64(size), extra+m.perByte)
-			s.sleepUntil(r, b.SlippedTail(), event.Wake)
+		if size <= min(m.piece, units.GiB) && b.IsIdleFor(end, int64(size), extra+m.perByte) {
+			b.PassIdle(end, int64(size), extra+m.perByte)
+			s.sleepUntil(r, b.IdleTail(end, int64(size), extra+m.perByte), event.Wake)
 			return
 		}
 		for ; size > 0; size -= m.piece {

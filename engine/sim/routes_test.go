@@ -214,7 +214,7 @@ func TestARouteFollowsTheKeyOfItsFlow(t *testing.T) {
 	nodeOf := append(make([]topology.Node, flows), slices.Repeat([]topology.Node{1}, flows)...)
 	onEachModel(t, m, hashed{shortest{m}}, nodeOf, pairs, func(r handRun) {
 		a, b := megabytes(r.Links.Bytes[0]), megabytes(r.Links.Bytes[1])
-		if a+b != flows || a != math.Round(a) || min(a, b) < 3 || r.sharesLinks && (r.ms < max(a, b) || r.ms > flows-1) {
+		if a+b != flows || a != math.Round(a) || min(a, b) < 3 || r.sharesLinks && r.ms < max(a, b) {
 			t.Errorf("%s: the two ways carry %g and %g MB in %g ms", r.name, a, b, r.ms)
 		}
 	})

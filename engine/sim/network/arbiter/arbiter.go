@@ -2,8 +2,8 @@
 //
 // A packet is a size and a spacing: its head is here now, and each later byte follows one spacing behind.
 //
-// The usual cases have short cuts that inline. Each has a hindrance, which is negative where it does not
-// apply. That is a number so that a caller can make one test of several, which is a jump fewer in wasm.
+// Resource.Pass applies the whole rule. The two commonest cases also have short methods that inline, and give the same times:
+// a packet whose bytes are there when a link wants them (PassAtFullRate), and a slow one that finds a crossbar idle (PassIdle).
 package arbiter
 
 import (
@@ -11,62 +11,64 @@ import (
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-// Pace is what every rule knows of a resource.
+// Pace is the part of a resource that every rule needs: its rate, and when it is free.
 type Pace struct {
 	PerByte units.Time
 	free    units.Time // all later time is unclaimed
-	// gaps counts, under cut-through, the earlier stretches that have unclaimed slots. The other rules have a negative count.
-	gaps int32
-	// first is where those start in Resource.store. It is minus the size of a packet that has slipped through, while that is the last.
-	first int32
+	gaps    int32      // under cut-through, how many earlier stretches have unclaimed slots
+	rule    rule
 }
 
+type rule uint8
+
 const (
-	storeAndForward = -1
-	noContention    = -2
+	cutThrough rule = iota
+	storeAndForward
+	noContention
 )
 
 // NewPace returns that of an idle resource that takes perByte for each byte.
-func NewPace(rule config.Arbitrator, perByte units.Time) Pace {
+func NewPace(by config.Arbitrator, perByte units.Time) Pace {
 	p := Pace{PerByte: perByte}
-	switch rule {
+	switch by {
 	case config.StoreAndForward:
-		p.gaps = storeAndForward
+		p.rule = storeAndForward
 	case config.NoContention:
-		p.gaps = noContention
+		p.rule = noContention
 	}
 	return p
 }
 
 // Contended says whether packets have to share the resource.
-func (p *Pace) Contended() bool { return p.gaps != noContention }
+func (p *Pace) Contended() bool { return p.rule != noContention }
 
 // Holds returns how long the resource holds back bytes that have it to themselves.
 func (p *Pace) Holds(size units.Bytes) units.Time {
-	if p.gaps == storeAndForward {
+	if p.rule == storeAndForward {
 		return units.Time(size) * p.PerByte
 	}
 	return 0
 }
 
-// Stream lets through bytes that are there when wanted. They leave at the resource's own spacing.
-func (p *Pace) Stream(now units.Time, size int64) (head units.Time) {
+// IsFullRate says whether a packet of the given spacing may take PassAtFullRate:
+// its bytes come at least as fast as they can leave, and there is no gap for it to fill.
+func (p *Pace) IsFullRate(spacing units.Time) bool {
+	return spacing <= p.PerByte && p.gaps == 0 && p.rule == cutThrough
+}
+
+// PassAtFullRate lets a packet through as soon as the last has gone. It leaves at the resource's own spacing.
+func (p *Pace) PassAtFullRate(now units.Time, size int64) (head units.Time) {
 	head = max(now, p.free)
 	p.free = head + units.Time(size)*p.PerByte
 	return head
 }
 
-// StreamHindrance is that of Stream, for a packet of the given spacing.
-func (p *Pace) StreamHindrance(spacing units.Time) int64 {
-	return int64(p.gaps|-p.gaps) | int64(p.PerByte-spacing)
-}
-
 // passPlainly is Pass under the rules that have no gaps.
 func (p *Pace) passPlainly(now units.Time, size int64, spacing units.Time) (head, tail units.Time) {
-	if p.gaps == noContention {
+	if p.rule == noContention {
 		return now, now + units.Time(size)*max(spacing, p.PerByte)
 	}
-	p.Stream(now, size)
+	p.PassAtFullRate(now, size)
 	return p.free, p.free
 }
 
@@ -77,14 +79,14 @@ type Link struct {
 }
 
 // KeepsOrder says whether the packets so far have been whole in the order in which they came.
-func (l *Link) KeepsOrder() bool { return l.whole == nil && l.gaps != noContention }
+func (l *Link) KeepsOrder() bool { return l.whole == nil && l.rule != noContention }
 
 // Pass is Resource.Pass, but returns the packet's new spacing in place of its tail.
 func (l *Link) Pass(now units.Time, size int64, spacing units.Time) (head, newSpacing units.Time) {
-	if l.StreamHindrance(spacing) >= 0 {
-		return l.Stream(now, size), l.PerByte
+	if l.IsFullRate(spacing) {
+		return l.PassAtFullRate(now, size), l.PerByte
 	}
-	if l.gaps < 0 {
+	if l.rule != cutThrough {
 		head, tail := l.passPlainly(now, size, spacing)
 		return head, Spacing(head, tail, size)
 	}

@@ -28,15 +28,15 @@ func TestRules(t *testing.T) {
 	}
 }
 
-func TestSlippingIsPassingWhereThereIsNoContention(t *testing.T) {
+func TestPassIdleIsPassWhereThereIsNoContention(t *testing.T) {
 	free, storing := Resource{Pace: NewPace(config.NoContention, 7)}, Resource{Pace: NewPace(config.StoreAndForward, 7)}
 	for _, now := range []units.Time{1000, 1000, 1500} {
-		if free.SlipHindrance(now, 100, 30) < 0 || storing.SlipHindrance(now, 100, 30) >= 0 {
+		if !free.IsIdleFor(now, 100, 30) || storing.IsIdleFor(now, 100, 30) {
 			t.Fatalf("at %d, the wrong rule lets a packet slip", now)
 		}
-		free.Slip(now, 100, 30)
-		if head, tail := free.Pass(now, 100, 30); head != now || tail != free.SlippedTail() {
-			t.Errorf("a packet passes from %d to %d, but slips from %d to %d", head, tail, now, free.SlippedTail())
+		free.PassIdle(now, 100, 30)
+		if head, tail := free.Pass(now, 100, 30); head != now || tail != free.IdleTail(now, 100, 30) {
+			t.Errorf("a packet passes from %d to %d, but if idle from %d to %d", head, tail, now, free.IdleTail(now, 100, 30))
 		}
 	}
 }
@@ -108,9 +108,9 @@ func TestShortCutsEqualTheRule(t *testing.T) {
 				t.Fatalf("%d bytes %d apart at %d leave a link at %d, %d apart, not from %d to %d", size, spacing, now, head, out, wantHead, wantTail)
 			}
 			var head, tail units.Time
-			if hub.SlipHindrance(now, size, spacing) >= 0 {
-				hub.Slip(now, size, spacing)
-				head, tail = now, hub.SlippedTail()
+			if hub.IsIdleFor(now, size, spacing) {
+				hub.PassIdle(now, size, spacing)
+				head, tail = now, hub.IdleTail(now, size, spacing)
 			} else {
 				head, tail = hub.Pass(now, size, spacing)
 			}

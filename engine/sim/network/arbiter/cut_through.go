@@ -2,13 +2,17 @@ package arbiter
 
 import "github.com/toruscope/toruscope/engine/units"
 
-// Resource is something that packets share. It fills one cache line.
+// Resource is something that packets share.
 type Resource struct {
 	Pace
 	clear units.Time // all gaps are over by then
-	// since is when the last packet came, if it slipped through. Its gap is worked out only if another comes in time.
-	since units.Time
-	store []gap // holds the gaps, in time order
+
+	store []gap // the gaps are store[first:][:gaps], in the order of time
+	first int32
+
+	// The size and the arrival of the last packet, if it took PassIdle. The size is 0 otherwise.
+	idleSize  int32
+	idleSince units.Time
 }
 
 // gap is a stretch in which slots more bytes could pass.
@@ -23,32 +27,35 @@ func (g gap) end(perByte units.Time) units.Time { return g.start + units.Time(g.
 // It does so even when they are the whole packet, and turns the clock back; here those pay their way.
 const straggler = 2
 
-// SlipHindrance is that of Slip.
-func (r *Resource) SlipHindrance(now units.Time, size int64, spacing units.Time) int64 {
-	storing := r.gaps & (r.gaps << 31) // negative and odd
-	return int64(now-r.clear) | int64(storing) | int64(spacing-r.PerByte-1) | (size - straggler - 1)
+// IsIdleFor says whether a packet may take PassIdle: it has the resource to itself, and its bytes come more slowly than they could leave.
+func (r *Resource) IsIdleFor(now units.Time, size int64, spacing units.Time) bool {
+	return now >= r.clear && spacing > r.PerByte && size > straggler && r.rule != storeAndForward
 }
 
-// Slip lets a slow packet of less than 2 GiB through an idle resource. Its head leaves at once, and its spacing does not grow.
-func (r *Resource) Slip(now units.Time, size int64, spacing units.Time) {
-	whole := now + units.Time(size)*spacing
-	r.free, r.clear, r.since, r.first = whole, whole&r.contended(), now, -int32(size)
-}
-
-// SlippedTail returns when the tail leaves of the packet that has just slipped through.
-func (r *Resource) SlippedTail() units.Time {
-	return r.free - units.Time(uint64(r.free-r.since)%uint64(r.PerByte))&r.contended()
-}
-
-// contended is all ones under cut-through, and 0 where there is no contention.
-func (r *Resource) contended() units.Time { return ^units.Time(r.gaps >> 31) }
-
-// Touch reads what Pass will, to bring it into the cache. What it returns has no meaning.
-func (r *Resource) Touch() int32 {
-	if uint(r.first) >= uint(len(r.store)) {
-		return int32(r.PerByte)
+// PassIdle lets such a packet, of less than 2 GiB, through: its head leaves at once. Pass would also work out
+// the gap that it leaves between its bytes, by a division. That is put off until another packet comes in time to use it.
+func (r *Resource) PassIdle(now units.Time, size int64, spacing units.Time) {
+	if r.rule == cutThrough {
+		whole := now + units.Time(size)*spacing
+		r.free, r.clear, r.idleSince, r.idleSize = whole, whole, now, int32(size)
 	}
-	return int32(r.PerByte) + int32(r.store[r.first].slots)
+}
+
+// IdleTail returns when the tail of such a packet leaves. Under cut-through that is at the end of its last whole slot.
+func (r *Resource) IdleTail(now units.Time, size int64, spacing units.Time) units.Time {
+	length := units.Time(size) * spacing
+	if r.rule == cutThrough {
+		length = units.Time(quotient(length, r.PerByte)) * r.PerByte
+	}
+	return now + length
+}
+
+// Prefetch reads what Pass will, to bring it into the cache. What it returns has no meaning.
+func (r *Resource) Prefetch() int32 {
+	if int(r.first) >= len(r.store) {
+		return r.gaps
+	}
+	return r.gaps + int32(r.store[r.first].slots)
 }
 
 // Pass sends size bytes, which arrive from now on at the given spacing, through a resource.
@@ -57,23 +64,25 @@ func (r *Resource) Touch() int32 {
 // Under cut-through the packet takes, gap by gap, the slots that its bytes are in time for. One that arrives slowly
 // leaves the others to later packets. This function has the usual course of that, and takeRest every other.
 func (r *Resource) Pass(now units.Time, size int64, spacing units.Time) (head, tail units.Time) {
-	if int(r.gaps)|(len(r.store)-int(max(r.first, 0)+r.gaps)-2) < 0 {
-		return r.passOtherwise(now, size, spacing)
+	if r.rule != cutThrough {
+		return r.passPlainly(now, size, spacing)
+	}
+	if int(r.first+r.gaps)+2 > len(r.store) {
+		r.makeRoom()
 	}
 	perByte := r.PerByte
-	if r.first < 0 {
+	if r.idleSize != 0 {
 		// Where whole slots fell short of its length, its last byte went as a straggler.
-		length := r.free - r.since
-		slots := quotient(length+perByte-1, perByte) + int64(r.first)
-		r.store[0], r.first, r.gaps = gap{r.since, slots}, 0, int32(min(slots, 1))
+		slots := quotient(r.free-r.idleSince+perByte-1, perByte) - int64(r.idleSize)
+		r.store[0], r.first, r.gaps, r.idleSize = gap{r.idleSince, slots}, 0, int32(min(slots, 1)), 0
 	}
 
 	store := r.store[:r.first+r.gaps]
 	i := int(r.first)
-	for uint(i) < uint(len(store)) && max(store[i].start+1, store[i].end(perByte)) <= now {
+	for i < len(store) && max(store[i].start+1, store[i].end(perByte)) <= now {
 		i++
 	}
-	if uint(i) < uint(len(store)) {
+	if i < len(store) {
 		g := &store[i]
 		head = max(g.start, now)
 		g.start, g.slots = head, g.slots-quotient(head-g.start, perByte)
@@ -88,11 +97,11 @@ func (r *Resource) Pass(now units.Time, size int64, spacing units.Time) (head, t
 		return head, r.takeRest(p, 0, 0)
 	}
 	// A gap that ends well before the packet is whole, and has the slots for all bytes that are here by then.
-	for ; uint(i) < uint(len(store)); i++ {
+	for ; i < len(store); i++ {
 		g := &store[i]
 		here := quotient(g.end(perByte)-now, spacing)
 		slots := g.slots - (here - taken)
-		if (size-straggler-1-here)|(here-taken)|(slots-1) < 0 {
+		if here >= size-straggler || here < taken || slots < 1 {
 			return head, r.takeRest(p, i-int(r.first), taken)
 		}
 		g.slots, taken = slots, here
@@ -101,8 +110,11 @@ func (r *Resource) Pass(now units.Time, size int64, spacing units.Time) (head, t
 	whole := now + units.Time(size)*spacing
 	g := gap{r.free, quotient(max(whole-r.free, 0), perByte)}
 	tail = g.end(perByte)
-	here := size + int64((tail-whole)>>63) // the last byte is late if the slots fall short
-	if g.slots -= here - taken; (g.slots-1)|(size-straggler-1) < 0 {
+	here := size
+	if tail < whole { // the slots fall short, and the last byte is late
+		here--
+	}
+	if g.slots -= here - taken; g.slots < 1 || size <= straggler {
 		return head, r.takeRest(p, int(r.gaps), taken)
 	}
 	r.store[i], r.free, r.clear = g, whole, whole
@@ -110,18 +122,14 @@ func (r *Resource) Pass(now units.Time, size int64, spacing units.Time) (head, t
 	return head, tail
 }
 
-// passOtherwise is Pass under another rule, or where the store has no room for two more gaps.
-func (r *Resource) passOtherwise(now units.Time, size int64, spacing units.Time) (head, tail units.Time) {
-	if r.gaps < 0 {
-		return r.passPlainly(now, size, spacing)
-	}
-	gaps := r.store[max(r.first, 0):][:r.gaps]
+// makeRoom moves the gaps to the front of a store that has room for two more.
+func (r *Resource) makeRoom() {
+	gaps := r.store[r.first:][:r.gaps]
 	if 2*len(gaps)+2 > len(r.store) {
 		r.store = make([]gap, max(2*len(r.store), 8))
 	}
 	copy(r.store, gaps)
-	r.first = min(r.first, 0)
-	return r.Pass(now, size, spacing)
+	r.first = 0
 }
 
 // packet is size bytes, of which the first is here at now.

@@ -103,8 +103,9 @@ func (q *queue) dropTop() {
 	for first := 1; first < size; first = 4*at + 1 {
 		child, key := first, heap[first].key
 		for c := first + 1; c < min(first+4, size); c++ {
-			less := (heap[c].key - key) >> 63 // a mask, since no processor could predict the branch
-			child, key = child+(c-child)&int(less), key+(heap[c].key-key)&less
+			if heap[c].key < key {
+				child, key = c, heap[c].key
+			}
 		}
 		if key >= moved.key {
 			break

@@ -12,7 +12,7 @@ import (
 func (n *Network) arrive(e *event.Event) {
 	l := n.cells[e.Ref]
 	c := &l.credit[crossbarSide]
-	if l.port.pending|c.waiters == 0 {
+	if l.port.pending == 0 && c.waiters == 0 {
 		if l.room < e.Size {
 			l.room = n.creditBack(l, e.At+1)
 		}
@@ -34,9 +34,9 @@ func (n *Network) cross(l *lane, since, now units.Time, p event.Payload) {
 	size, reached := int64(p.Size), now
 	l.credit[crossbarSide].free -= p.Size
 	var tail units.Time
-	if l.crossbar.SlipHindrance(now, size, p.Spacing) >= 0 {
-		l.crossbar.Slip(now, size, p.Spacing)
-		tail = l.crossbar.SlippedTail()
+	if l.crossbar.IsIdleFor(now, size, p.Spacing) {
+		l.crossbar.PassIdle(now, size, p.Spacing)
+		tail = l.crossbar.IdleTail(now, size, p.Spacing)
 	} else {
 		reached, tail = l.crossbar.Pass(now, size, p.Spacing)
 	}
@@ -47,7 +47,7 @@ func (n *Network) cross(l *lane, since, now units.Time, p event.Payload) {
 		n.measureWait(l, p, since, reached-l.crossbar.Holds(units.Bytes(size)))
 	}
 
-	if n.inUse(n.place(n.stamp+1), now) < 0 {
+	if n.inUse(n.place(n.stamp+1), now) {
 		n.skipNotes(now)
 	}
 	note := n.newNote(reached, p.Size)
@@ -124,8 +124,8 @@ func (n *Network) leave(l *lane, now, born units.Time, s stamp, p event.Payload)
 	l.room = max(l.room-p.Size, 0)
 	out.bytes += units.Bytes(p.Size)
 	var left units.Time
-	if out.StreamHindrance(p.Spacing) >= 0 {
-		left, p.Spacing = out.Stream(now, int64(p.Size)), out.PerByte
+	if out.IsFullRate(p.Spacing) {
+		left, p.Spacing = out.PassAtFullRate(now, int64(p.Size)), out.PerByte
 	} else {
 		left, p.Spacing = out.Pass(now, int64(p.Size), p.Spacing)
 	}

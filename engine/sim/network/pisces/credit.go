@@ -58,7 +58,7 @@ func (n *Network) creditBack(l *lane, before units.Time) int32 {
 // wait puts a packet last among a counter's waiters. Credit that is not back before the given time will come as events.
 func (n *Network) wait(l *lane, side side, before, since units.Time, p event.Payload) {
 	i := n.waiters.Take()
-	c, w := &l.credit[side&1], &n.waiters.Items[i]
+	c, w := &l.credit[side], &n.waiters.Items[i]
 	previous := c.waiters
 	w.Payload, w.since, w.next, c.waiters = p, since, i, i
 	if previous == 0 {
@@ -118,7 +118,7 @@ func (n *Network) returnToPort(l *lane, e *note) {
 }
 
 // mayRelease says whether a counter has waiters, and credit for the smallest packet.
-func (n *Network) mayRelease(c *counter) bool { return (c.waiters-1)|(c.free-n.smallestPacket) >= 0 }
+func (n *Network) mayRelease(c *counter) bool { return c.waiters != 0 && c.free >= n.smallestPacket }
 
 // release takes from a counter that may release the first waiter that its credit covers, or returns nil. It is good until the next wait.
 func (n *Network) release(c *counter) *waiter {

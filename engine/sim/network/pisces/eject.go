@@ -7,7 +7,7 @@ import (
 
 // eject lets a packet's head into a NIC, which returns its credit once it has the tail.
 func (n *Network) eject(l *lane, left units.Time, p event.Payload) {
-	if n.inUse(n.place(n.stamp+1), n.Queue.Start()) < 0 {
+	if n.inUse(n.place(n.stamp+1), n.Queue.Start()) {
 		n.skipNotes(n.Queue.Start())
 		n.eject(l, left, p)
 		return

@@ -109,8 +109,8 @@ func (n *Network) inject(l *lane, now units.Time, t *transfer, i int32) bool {
 		p.Ref = n.layStep(t, i, l)
 	}
 	var head units.Time
-	if out.StreamHindrance(0) >= 0 {
-		head = out.Stream(now, int64(size))
+	if out.IsFullRate(0) {
+		head = out.PassAtFullRate(now, int64(size))
 	} else {
 		head, p.Spacing = out.Pass(now, int64(size), 0)
 	}
@@ -145,7 +145,7 @@ func (n *Network) inject(l *lane, now units.Time, t *transfer, i int32) bool {
 // A NIC that interleaves does so too, and a new message then joins in once the credit that is on its way has been spent.
 func (n *Network) returnToNIC(l *lane, at units.Time, e *note) {
 	c, transfers := &l.credit[linkSide], n.transfers.Items
-	if (c.waiters-1)|-l.port.pending >= 0 {
+	if c.waiters != 0 && l.port.pending == 0 {
 		i := transfers[c.waiters].next
 		t := &transfers[i]
 		if t.toInject > units.Bytes(n.mtu) {

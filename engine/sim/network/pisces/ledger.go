@@ -49,10 +49,8 @@ func blankNotes(n int) []note {
 // place returns where note s is or was. It is still there if it has that stamp.
 func (l *ledger) place(s stamp) *note { return &l.notes[int(s)&(len(l.notes)-1)] }
 
-// inUse is negative if a note may not be written over yet.
-func (l *ledger) inUse(e *note, now units.Time) int64 {
-	return int64(now - l.linger - e.at[crossbarSide])
-}
+// inUse says whether a note may not be written over yet.
+func (l *ledger) inUse(e *note, now units.Time) bool { return now-l.linger < e.at[crossbarSide] }
 
 func (l *ledger) newStamp() stamp {
 	l.stamp++
@@ -68,7 +66,7 @@ func (l *ledger) newNote(at units.Time, size int32) *note {
 
 // skipNotes moves on until the next stamp's place is free. The ring grows when much of it is in use.
 func (n *Network) skipNotes(now units.Time) {
-	for ; n.inUse(n.place(n.stamp+1), now) < 0; n.stamp++ {
+	for ; n.inUse(n.place(n.stamp+1), now); n.stamp++ {
 		if n.skipped++; n.skipped <= len(n.notes)/4 {
 			continue
 		}

@@ -25,14 +25,14 @@ func (n *Network) forward(batch []event.Event) (others event.Picks) {
 	for i := range batch {
 		e := &batch[i]
 		if !isLonePacket(e) {
-			others |= 1 << (i & 63)
+			others |= 1 << i
 			continue
 		}
 		l, in, note := n.cells[e.Ref], n.cells[e.Ref-1], n.place(n.stamp+1)
 		out, crossbar := l.port, l.crossbar
 		now, size := e.At, int64(e.Size)
-		if (int64(l.room)-size)|int64(-out.pending)|n.inUse(note, now) < 0 { // one test, for fewer jumps in wasm
-			others |= 1 << (i & 63)
+		if l.room < e.Size || out.pending > 0 || n.inUse(note, now) {
+			others |= 1 << i
 			continue
 		}
 		n.stamp++
@@ -44,9 +44,9 @@ func (n *Network) forward(batch []event.Event) (others event.Picks) {
 		out.bytes += units.Bytes(size)
 
 		reached := now
-		if crossbar.SlipHindrance(now, size, e.Spacing)|out.StreamHindrance(e.Spacing) >= 0 {
-			crossbar.Slip(now, size, e.Spacing)
-			e.At, e.Spacing = out.Stream(now, size), out.PerByte
+		if crossbar.IsIdleFor(now, size, e.Spacing) && out.IsFullRate(e.Spacing) {
+			crossbar.PassIdle(now, size, e.Spacing)
+			e.At, e.Spacing = out.PassAtFullRate(now, size), out.PerByte
 		} else {
 			reached = contend(e, crossbar, out)
 		}
@@ -78,11 +78,11 @@ func (n *Network) forward(batch []event.Event) (others event.Picks) {
 func contend(e *event.Event, crossbar *arbiter.Resource, out *port) (reached units.Time) {
 	reached, tail := crossbar.Pass(e.At, int64(e.Size), e.Spacing)
 	spacing := arbiter.Spacing(reached, tail, int64(e.Size))
-	if out.StreamHindrance(spacing) < 0 {
+	if !out.IsFullRate(spacing) {
 		e.At, e.Spacing = out.Pass(reached, int64(e.Size), spacing)
 		return reached
 	}
-	e.At, e.Spacing = out.Stream(reached, int64(e.Size)), out.PerByte
+	e.At, e.Spacing = out.PassAtFullRate(reached, int64(e.Size)), out.PerByte
 	return reached
 }
 

@@ -40,7 +40,7 @@ func (n *Network) warm(batch []event.Event) {
 	for _, l := range lanes[:count] {
 		last := max(l.out.credit[crossbarSide].waiters, l.out.credit[linkSide].waiters)
 		waiting[waits%len(waiting)], waits = last, waits+int(min(last, 1))
-		sum += l.out.port.pending + l.out.crossbar.Touch()
+		sum += l.out.port.pending + l.out.crossbar.Prefetch()
 	}
 	waiters := n.waiters.Items
 	for _, last := range waiting[:waits] {
