@@ -32,7 +32,7 @@ func TestPassIdleIsPassWhereThereIsNoContention(t *testing.T) {
 	free, storing := Resource{Pace: NewPace(config.NoContention, 7)}, Resource{Pace: NewPace(config.StoreAndForward, 7)}
 	for _, now := range []units.Time{1000, 1000, 1500} {
 		if !free.IsIdleFor(now, 100, 30) || storing.IsIdleFor(now, 100, 30) {
-			t.Fatalf("at %d, the wrong rule lets a packet slip", now)
+			t.Fatalf("at %d, the wrong rule counts as idle", now)
 		}
 		free.PassIdle(now, 100, 30)
 		if head, tail := free.Pass(now, 100, 30); head != now || tail != free.IdleTail(now, 100, 30) {
