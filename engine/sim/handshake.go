@@ -134,7 +134,7 @@ func (h *handshake) finish(r *rank, m *message) {
 
 func (h *handshake) split(parts *network.Split, t *Transfer) network.Name {
 	switch {
-	case t.From == t.To:
+	case h.messages.Items[t.Slot].local:
 		h.memory.split(parts, t.Bytes, 0)
 		return network.InNode
 	case t.Bytes <= h.negligible || t.Message.Launch:

@@ -47,7 +47,7 @@ func (h *handshake) dispatch(r *rank, m *message) {
 	}
 	from, to := m.ends()
 	size := m.size()
-	bypasses := from != to && (size <= h.negligible || m.mode == launch)
+	bypasses := !m.local && (size <= h.negligible || m.mode == launch)
 	if r.ahead && !bypasses { // what it would share with others must wait for its time
 		h.pause(r)
 		return
@@ -69,7 +69,7 @@ func (h *handshake) dispatch(r *rank, m *message) {
 		if m.releases() {
 			h.arriveLocally(r.clock, from, h.release(m.id))
 		}
-	case from != to:
+	case !m.local:
 		h.throughNIC(m, h.transfer(m.id, from, to, size, h.now))
 	case toSelf:
 		h.toSelf(m)

@@ -21,15 +21,10 @@ func bindNICs(m *topology.Machine, nodeOf []topology.Node) []topology.NIC {
 	return nicOf
 }
 
-// leavesMemory says whether a message takes the network: between nodes, or over the links inside one.
-func (s *sim) leavesMemory(m *message) bool {
-	return m.srcNode != m.dstNode || s.NICOf != nil && s.Machine.JoinedInside(s.NICOf[m.src], s.NICOf[m.dst])
-}
-
 // flowOf returns the NICs and the key of the present transfer of m.
 func (s *sim) flowOf(m *message) routing.Flow {
 	f := routing.Flow{From: topology.NIC(m.srcNode), To: topology.NIC(m.dstNode)}
-	if s.NICOf != nil && s.leavesMemory(m) {
+	if s.NICOf != nil && !m.local {
 		f.From, f.To = s.NICOf[m.src], s.NICOf[m.dst]
 	}
 	if s.keyed {

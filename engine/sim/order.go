@@ -38,7 +38,7 @@ func (m *message) turn(order uint32) envelope { return envelope{m.dst, m.src, pr
 func (h *handshake) takeTurn(m *message, size units.Bytes) {
 	h.turns++
 	m.order = h.turns
-	if h.numbersAll || m.srcNode == m.dstNode {
+	if h.numbersAll || m.local {
 		h.number(m)
 	} else if size >= h.negligible {
 		h.numberAll()

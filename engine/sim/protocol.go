@@ -121,7 +121,10 @@ func (s *sim) newMessage(r *rank, op *program.Op, to topology.Node) *message {
 	m := &s.messages.Items[i]
 	m.id, m.bytes, m.tag, m.send, m.older = i, op.Bytes, op.Tag, op.ID, 0
 	m.src, m.dst, m.srcNode, m.dstNode = r.id, op.Peer, r.node, to
-	m.numbered, m.watched = false, false
+	m.local, m.numbered, m.watched = r.node == to, false, false
+	if m.local && s.NICOf != nil {
+		m.local = !s.Machine.JoinedInside(s.NICOf[m.src], s.NICOf[m.dst])
+	}
 	return m
 }
 

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/sim/network"
@@ -19,12 +20,13 @@ type realistic struct {
 	negligible units.Bytes // data of up to this size bypasses the switches
 	replays    bool        // a workload is a graph or from a file, and so may have wildcards
 
-	gap      units.Time   // between the messages of one node
-	nicFree  []units.Time // by node: when the next may leave; nil if none can ever have to wait
+	gap      units.Time   // between the messages of one NIC
+	nicFree  []units.Time // by NIC: when the next may leave; nil if none can ever have to wait
 	loopback loopback
 
 	timings  []timing // by message
-	controls int64    // headers, gets and acknowledgements between nodes
+	routes   routing.Flows
+	controls int64 // headers, gets and acknowledgements between nodes
 }
 
 // stage is what a message's next event.Stage is for.
@@ -47,6 +49,7 @@ const messageRateKey = "node.nic.message_rate"
 func newRealistic(s *sim) *realistic {
 	c := s.Config
 	p := &realistic{overheads: newOverheads(s), replays: s.watcher, negligible: c.Node.NIC.NegligibleSize, loopback: newLoopback(c.Node.Loopback)}
+	p.routes = routing.NewFlows(s.Machine, s.Router)
 	for i := range c.Apps {
 		w, _ := c.WorkloadOf(i)
 		p.replays = p.replays || w.File != ""
@@ -60,7 +63,7 @@ func newRealistic(s *sim) *realistic {
 		p.gap = min((nic.MessageRate * units.Frequency(nic.Injection.Ports)).Period(), units.MaxTime)
 	}
 	if p.gap > 0 && shared || p.gap > p.SendOverhead {
-		p.nicFree = make([]units.Time, s.Machine.Nodes())
+		p.nicFree = make([]units.Time, s.Machine.NICs())
 	}
 	s.largestEarlyReceive = p.EagerLimit
 	if p.EagerLimit == 0 {
@@ -133,7 +136,7 @@ func (s *realistic) receive(r *rank, op *program.Op, i messageID) {
 
 // start sends data that is ready at the given time.
 func (s *realistic) start(m *message, at units.Time) {
-	if m.srcNode == m.dstNode {
+	if m.local {
 		s.later(m, toDepart, at+s.loopback.Latency)
 		return
 	}
@@ -161,7 +164,7 @@ func (s *realistic) advance(ref int32) {
 	switch m := &s.messages.Items[ref]; {
 	case m.stage == toMatch:
 		s.match(m, s.now)
-	case m.srcNode == m.dstNode:
+	case m.local:
 		s.enterLoopback(m, m.bytes+s.Envelope)
 	default:
 		s.depart(m, s.now)
@@ -171,7 +174,7 @@ func (s *realistic) advance(ref int32) {
 // depart hands data to the network, once the NIC is free.
 func (s *realistic) depart(m *message, at units.Time) {
 	if s.nicFree != nil {
-		free := &s.nicFree[m.srcNode]
+		free := &s.nicFree[s.flowOf(m).From]
 		if s.watch != nil {
 			s.timing(m.id).queued = max(*free-at, 0)
 		}
@@ -215,7 +218,7 @@ func (s *realistic) limitLead(r *rank) {
 }
 
 func (s *realistic) split(parts *network.Split, t *Transfer) network.Name {
-	if t.From == t.To {
+	if s.messages.Items[t.Slot].local {
 		s.loopback.split(parts, t.Bytes)
 		return network.InNode
 	}

@@ -11,11 +11,11 @@ import (
 
 // latency returns the time of a leg that carries nothing.
 func (s *realistic) latency(m *message) units.Time {
-	if m.srcNode == m.dstNode {
+	if m.local {
 		return s.loopback.Latency
 	}
 	wire := &s.Config.Switch.LogP
-	hops := float64(s.Router.Distance(m.srcNode, m.dstNode))
+	hops := float64(s.routes.Length(s.flowOf(m)))
 	if hops*float64(wire.HopLatency) > float64(units.MaxTime) {
 		return units.MaxTime
 	}
@@ -24,7 +24,7 @@ func (s *realistic) latency(m *message) units.Time {
 
 // control counts a leg that carries nothing, and returns when it ends.
 func (s *realistic) control(m *message, start, latency units.Time) units.Time {
-	if m.srcNode == m.dstNode {
+	if m.local {
 		s.inNodes.Count(0)
 	} else {
 		s.controls++

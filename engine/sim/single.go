@@ -59,10 +59,10 @@ func (s *single) start(r *rank, m *message) {
 		s.watch.starts(m, Data, r, size)
 	}
 	switch {
-	case from == to && s.usesMemory:
+	case m.local && s.usesMemory:
 		s.intoMemory(m, size)
 		return
-	case from == to:
+	case m.local:
 		s.inNodes.Count(size)
 	case s.waits:
 		at += s.wait(m.bytes)
@@ -95,7 +95,7 @@ func (s *single) handle(r *rank, m *message) {
 
 func (s *single) split(parts *network.Split, t *Transfer) network.Name {
 	switch {
-	case t.From != t.To:
+	case !s.messages.Items[t.Slot].local:
 		parts.Give(rendezvousKey, s.handshake(t.Message.Bytes))
 		parts.Give(curveKey, s.unexplained(t.Message.Bytes))
 	case s.usesMemory:

@@ -153,7 +153,7 @@ func (w *watch) posted(r *rank, i messageID) {
 func (w *watch) dispatched(r *rank, i messageID) {
 	m, t := &w.s.messages.Items[i], &w.transfers[i]
 	t.Leg, t.Sender, t.From, t.To, t.Bytes, t.Start = m.leg, r.id, r.node, w.s.NodeOf[m.target()], m.size(), r.clock
-	if m.leg == Get && t.From == t.To {
+	if m.leg == Get && m.local {
 		t.Leg, t.Bytes = Data, m.bytes
 	}
 	w.depart(t, nil)
