@@ -46,9 +46,11 @@ type Proc struct {
 	Cores       int // 0 when the key is absent: as many as there are ranks on a node
 
 	// Costs that SST/macro lacks. Zero means free.
-	ReduceBandwidth units.Bandwidth
-	CopyBandwidth   units.Bandwidth
-	BlockOverhead   units.Time
+	ReduceBandwidth   units.Bandwidth
+	CopyBandwidth     units.Bandwidth
+	BlockOverhead     units.Time
+	UncachedBandwidth units.Bandwidth
+	CacheSize         units.Bytes
 }
 
 func (c *Config) nodeKeys() []Key {
@@ -85,6 +87,11 @@ func (c *Config) nodeKeys() []Key {
 			Help: "The rate of an algorithm's local copies."},
 		{Name: "proc.block_overhead", Value: duration(&p.BlockOverhead), Default: "0s", Realistic: fixed("30ns"),
 			Help: "CPU time for each separate block that an algorithm packs or unpacks, as Bruck's alltoall does."},
+		{Name: "proc.uncached_bandwidth", Value: optionalBandwidth(&p.UncachedBandwidth), Default: "unlimited",
+			Help: "The rate of a further cost, for cache misses and fresh pages, on what one step reduces, copies or receives into a temporary buffer beyond node.proc.cache_size."},
+		{Name: "proc.cache_size", Value: size(&p.CacheSize, 0), Default: "0", Suggest: []string{"0", "8MiB"},
+			Unless: Exception{"while node.proc.uncached_bandwidth is unlimited", func() bool { return p.UncachedBandwidth == 0 }},
+			Help:   "The bytes of each step that are spared that cost."},
 	},
 		inert("there is one model of a node", "name"),
 		inert(noEffectInSST, "nsockets"),

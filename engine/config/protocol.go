@@ -12,6 +12,9 @@ type Protocol struct {
 	EagerLimit units.Bytes // inclusive; 0 makes every message wait for its receive
 	Curve      Curve
 
+	ExchangeLimit units.Bytes // 0 is none
+	ReduceSegment units.Bytes // 0 is none
+
 	SendOverhead, ReceiveOverhead, PeerOverhead units.Time
 	RendezvousLatency                           units.Time
 	EagerBandwidth                              units.Bandwidth
@@ -48,7 +51,11 @@ func (c *Config) protocolKeys() []Key {
 		k := &keys[i]
 		k.Name, k.Aliases = "mpi."+k.Name, []string{"switch.flow." + k.Name}
 	}
-	return onlyWhen(withOwnProtocol(), keys)
+	return append(onlyWhen(withOwnProtocol(), keys),
+		Key{Name: "mpi.exchange_limit", Value: size(&p.ExchangeLimit, 1).or("unlimited"), Default: "unlimited", When: when(DefaultsKey, Realistic), Suggest: []string{"unlimited", "2MiB"},
+			Help: "When two ranks on different nodes send each other a rendezvous at once, only this much of the two overlaps. The rest goes one way at a time."},
+		Key{Name: "mpi.reduce_segment", Value: size(&p.ReduceSegment, 0), Default: "0", Suggest: []string{"0", "64KiB"},
+			Help: "The library's own segment size for a reduce by a named algorithm, where workload.segment gives none. 0 is unsegmented."})
 }
 
 func (c *Config) checkProtocol() []*diag.Diagnostic {

@@ -23,6 +23,7 @@ type realistic struct {
 	gap      units.Time   // between the messages of one NIC
 	nicFree  []units.Time // by NIC: when the next may leave; nil if none can ever have to wait
 	loopback loopback
+	incoming []longData // by rank; nil unless mpi.exchange_limit is set
 
 	timings  []timing // by message
 	routes   routing.Flows
@@ -41,6 +42,7 @@ const (
 type timing struct {
 	latency   units.Time // between its ranks, if it is a rendezvous
 	announced units.Time // when its header is at the receiver
+	yielded   units.Time // to data that came the other way
 	queued    units.Time // at the NIC; only for observers
 }
 
@@ -64,6 +66,9 @@ func newRealistic(s *sim) *realistic {
 	}
 	if p.gap > 0 && shared || p.gap > p.SendOverhead {
 		p.nicFree = make([]units.Time, s.Machine.NICs())
+	}
+	if p.ExchangeLimit != 0 {
+		p.incoming = make([]longData, len(s.ranks))
 	}
 	s.largestEarlyReceive = p.EagerLimit
 	if p.EagerLimit == 0 {
@@ -142,6 +147,9 @@ func (s *realistic) start(m *message, at units.Time) {
 	}
 	if s.waits {
 		at += s.wait(m.bytes)
+	}
+	if s.incoming != nil {
+		at = s.takeTurns(m, at)
 	}
 	if s.nicFree != nil && at > s.now { // the NIC takes its node's messages in the order of time
 		s.later(m, toDepart, at)
@@ -225,6 +233,7 @@ func (s *realistic) split(parts *network.Split, t *Transfer) network.Name {
 	if t.Leg == Data {
 		parts.Give(rendezvousKey, s.handshake(t.Message.Bytes))
 		parts.Give(curveKey, s.unexplained(t.Message.Bytes))
+		parts.Give(exchangeKey, s.timing(t.Slot).yielded)
 		parts.Give(messageRateKey, s.timing(t.Slot).queued)
 	}
 	if t.Bytes <= s.negligible {

@@ -20,7 +20,8 @@ const (
 type costs struct {
 	perWord               units.Time // of MPI's own copies
 	perReduced, perCopied units.Time
-	perBlock              units.Time
+	perBlock, perUncached units.Time
+	cache                 units.Bytes
 	// largest is the most bytes whose time, at the slowest rate in the machine, fits the clock.
 	largest units.Bytes
 }
@@ -28,10 +29,12 @@ type costs struct {
 func newCosts(c *config.Config, m *topology.Machine, model network.Model) costs {
 	proc, memory := c.Node.Proc, c.Node.Memory
 	p := costs{
-		perWord:    instructionsPerWord * (proc.Frequency * units.Frequency(proc.Parallelism)).Period(),
-		perReduced: proc.ReduceBandwidth.PerByte(),
-		perCopied:  proc.CopyBandwidth.PerByte(),
-		perBlock:   proc.BlockOverhead,
+		perWord:     instructionsPerWord * (proc.Frequency * units.Frequency(proc.Parallelism)).Period(),
+		perReduced:  proc.ReduceBandwidth.PerByte(),
+		perCopied:   proc.CopyBandwidth.PerByte(),
+		perBlock:    proc.BlockOverhead,
+		perUncached: proc.UncachedBandwidth.PerByte(),
+		cache:       proc.CacheSize,
 	}
 	slowest := max(1, p.perReduced, p.perCopied, c.Switch.LogP.Bandwidth.PerByte(), c.Node.NIC.Injection.Bandwidth.PerByte(),
 		p.perWord/wordSize+max(memory.Bandwidth.PerByte(), memory.TotalBandwidth.PerByte(), memory.MaxSingleBandwidth.PerByte()))
@@ -47,7 +50,8 @@ func newCosts(c *config.Config, m *topology.Machine, model network.Model) costs 
 
 // charges says whether w takes any time.
 func (p *costs) charges(w *program.Work) bool {
-	return w.Compute != 0 || w.Buffer != 0 || w.Reduce != 0 && p.perReduced != 0 || w.Copy != 0 && p.perCopied != 0 || w.Blocks != 0 && p.perBlock != 0
+	return w.Compute != 0 || w.Buffer != 0 || w.Reduce != 0 && p.perReduced != 0 || w.Copy != 0 && p.perCopied != 0 || w.Blocks != 0 && p.perBlock != 0 ||
+		p.perUncached != 0 && w.Beyond(p.cache) > 0
 }
 
 // work does the next part of what follows a step's wait.
@@ -61,6 +65,9 @@ func (s *sim) work(r *rank) {
 	case w.Buffer != 0:
 		s.copy(r, w.Buffer)
 		w.Buffer = 0
+	case s.costs.perUncached != 0 && w.Beyond(s.costs.cache) > 0:
+		s.delay(r, bytesTime(w.Beyond(s.costs.cache), s.costs.perUncached), "node.proc.uncached_bandwidth")
+		w.Scratch = -w.Reduce - w.Copy // so that what is still to be reduced and copied does not pay again
 	case w.Reduce != 0 && s.costs.perReduced != 0:
 		s.delay(r, units.Time(w.Reduce)*s.costs.perReduced, "node.proc.reduce_bandwidth")
 		w.Reduce = 0

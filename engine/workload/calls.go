@@ -6,6 +6,7 @@ import (
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/support/words"
+	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/engine/workload/collective"
 	"github.com/toruscope/toruscope/engine/workload/sequence"
 	"github.com/toruscope/toruscope/engine/workload/traffic"
@@ -75,6 +76,9 @@ func (b *builder) newPlan(layout collective.Layout, s config.Workload) (*collect
 		b.noteSizeOfBarrier()
 	}
 	b.readKnobs(s)
+	if name == "reduce" && s.Segment == 0 && s.Algorithm != "" {
+		s.Segment = b.librarySegment(s)
+	}
 	plan, err := collective.New(collective.Request{
 		Collective: name, Algorithm: s.Algorithm, Size: s.Size, ElementSize: s.ElementSize,
 		Segment: s.Segment, Root: s.Root, Window: s.Window, Radix: s.Radix, Memory: s.Memory,
@@ -91,6 +95,19 @@ func (b *builder) newPlan(layout collective.Layout, s config.Workload) (*collect
 		b.warn(warning)
 	}
 	return plan, nil
+}
+
+// librarySegment returns the segment size that mpi.reduce_segment gives to a reduce, or 0.
+func (b *builder) librarySegment(s config.Workload) units.Bytes {
+	segment := b.cfg.Protocol.ReduceSegment
+	if segment == 0 || segment >= s.Size {
+		return 0
+	}
+	if entry, _ := collective.Lookup("reduce", s.Algorithm); !entry.Knobs.Segment {
+		return 0
+	}
+	b.notef("The reduce goes in segments of %v, as mpi.reduce_segment says.", segment)
+	return segment
 }
 
 // noteSizeOfBarrier gives no warning, since a config keeps its size while its collective is changed.

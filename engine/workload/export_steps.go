@@ -119,6 +119,7 @@ func (e *exportedStream) waitForOne() program.OpID {
 func (e *exportedStream) work(s *program.Step) {
 	w, proc := &s.Work, &e.proc
 	forMPI := units.Time(w.Reduce)*proc.ReduceBandwidth.PerByte() + units.Time(w.Copy)*proc.CopyBandwidth.PerByte() + units.Time(w.Blocks)*proc.BlockOverhead
+	forMPI += units.Time(w.Beyond(proc.CacheSize)) * proc.UncachedBandwidth.PerByte()
 	e.loseIf(forMPI > 0 && e.program.job.overlaps && (len(e.open) > 0 || e.inReplay), lostWork)
 	op := graph.Op{Kind: graph.Compute, Amount: int64(e.round(w.Compute + forMPI))}
 	if s.Background {

@@ -90,17 +90,21 @@ type Step struct {
 type Work struct {
 	Reduce  units.Bytes // combined into the result
 	Copy    units.Bytes // moved inside the rank, as for packing
+	Scratch units.Bytes // received into a temporary buffer, to be passed on
 	Blocks  int64       // packed or unpacked one by one
 	Buffer  units.Bytes // copied out of an MPI buffer, which SST/macro charges as a short message's copy
 	Compute units.Time
 }
+
+// Beyond returns how much of the memory that w touches does not fit a cache.
+func (w *Work) Beyond(cache units.Bytes) units.Bytes { return max(w.Reduce+w.Copy+w.Scratch-cache, 0) }
 
 // Reset empties the step, keeping its storage.
 func (s *Step) Reset() {
 	// Field by field, since wasm clears a whole struct by a call out of the module.
 	s.Ops, s.Open, s.Spare, s.Any, s.Early, s.Phase = s.Ops[:0], Open{}, 0, false, false, s.Phase[:0]
 	s.Forks, s.Background, s.Stream = s.Forks[:0], false, 0
-	s.Work.Reduce, s.Work.Copy, s.Work.Blocks, s.Work.Buffer, s.Work.Compute = 0, 0, 0, 0, 0
+	s.Work.Reduce, s.Work.Copy, s.Work.Scratch, s.Work.Blocks, s.Work.Buffer, s.Work.Compute = 0, 0, 0, 0, 0, 0
 }
 
 // Program yields the steps of a stream: the main one of every rank, or one that a step has forked.

@@ -46,6 +46,9 @@ func treeGather(c Call, t *tree.Tree, batch int, below func(v int) (Span, Span))
 			if tail.Len > 0 {
 				s.Recv(t.Child(r, j), tail)
 			}
+			if t.Parent(r) != tree.None {
+				s.Scratch(head.Len)
+			}
 		}
 		if parent := t.Parent(r); i*batch >= children && parent != tree.None {
 			head, tail := below(r)
@@ -60,7 +63,8 @@ func treeGather(c Call, t *tree.Tree, batch int, below func(v int) (Span, Span))
 // TreeScatter hands the blocks down a tree. Each message carries those of a subtree.
 func TreeScatter(c Call, t *tree.Tree, batch int) { treeScatter(c, t, batch, true) }
 
-func treeScatter(c Call, t *tree.Tree, batch int, sendEmpty bool) {
+// treeScatter is a scatter of its own if alone is set. As part of a bcast it sends no empty message, and needs no temporary buffer.
+func treeScatter(c Call, t *tree.Tree, batch int, alone bool) {
 	c, below := subtrees(c, t)
 	f := Flow{Batch: batch}
 	c.Phase("scatter", 1+whole.CeilDiv(t.Widest(), batch), func(s *Step, r, i int) {
@@ -68,13 +72,16 @@ func treeScatter(c Call, t *tree.Tree, batch int, sendEmpty bool) {
 		turns := whole.CeilDiv(children, batch)
 		s.Steps(1 + turns)
 		if i == 0 {
-			if parent, own := t.Parent(r), below(r); parent != tree.None && (sendEmpty || own.Len > 0) {
+			if parent, own := t.Parent(r), below(r); parent != tree.None && (alone || own.Len > 0) {
 				s.Recv(parent, own)
+				if alone && children > 0 {
+					s.Scratch(own.Len)
+				}
 			}
 			return
 		}
 		for j, end := f.batch(i-1, turns, children); j < end; j++ {
-			if part := below(t.Child(r, j)); sendEmpty || part.Len > 0 {
+			if part := below(t.Child(r, j)); alone || part.Len > 0 {
 				s.Send(t.Child(r, j), part)
 			}
 		}

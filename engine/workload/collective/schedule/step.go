@@ -135,6 +135,9 @@ func (s *Step) Copy(n units.Bytes) { s.out.Work.Copy += n }
 // Pack packs or unpacks so many separate blocks, after the wait. Copy pays for their bytes.
 func (s *Step) Pack(blocks int) { s.out.Work.Blocks += int64(blocks) }
 
+// Scratch says that n bytes of what the step receives go into a temporary buffer.
+func (s *Step) Scratch(n units.Bytes) { s.out.Work.Scratch += n }
+
 // Reduce combines n bytes that the member holds, after the wait.
 func (s *Step) Reduce(n units.Bytes) { s.out.Work.Reduce += n }
 
