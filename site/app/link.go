@@ -11,11 +11,11 @@ import (
 // the link in the address, the latest entry of Recent, the default preset.
 func (a *App) Start() {
 	a.theme = a.Host.Local.Get(themeStorageKey)
-	defer a.keepTimer.stop() // the address stays as the user gave it, until something changes
 	_, fragment := a.Host.Window.Address()
 	if a.resume(fragment) {
 		return
 	}
+	defer a.keepTimer.stop() // the address stays as the user gave it, until something changes
 	if fragment != "" && a.followLink(fragment) {
 		return
 	}

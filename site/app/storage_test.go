@@ -82,7 +82,7 @@ func TestStorageOfTheFirstReleaseOpensWholeAndKeepsItsTimes(t *testing.T) {
 	}
 }
 
-// noise returns text that compresses to about three quarters of its size.
+// noise returns comments that compress to about half their size.
 func noise(size int) string {
 	random := rand.New(rand.NewPCG(1, 2))
 	var text strings.Builder

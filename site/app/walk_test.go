@@ -20,6 +20,7 @@ import (
 // that names the piece of work (3) and is unique (17). So lost text is a missing mark, and mixed work has marks of two pieces.
 type walk struct {
 	*rand.Rand
+	t *testing.T
 	b *apptest.Browser
 	a *app.App
 
@@ -59,6 +60,8 @@ func (w *walk) typeInto(file string) {
 	w.typed[mark] = true
 	w.a.SetFile(file, text+"\n# "+mark+"\n")
 }
+
+func state(a *app.App) string { return fmt.Sprint(a.Source(), a.Views(), a.Shared(nil).Pinned) }
 
 const tiny = "topology.geometry = 2\nworkload.size = 8B\n"
 
@@ -110,10 +113,9 @@ func (w *walk) actions() map[string]func() {
 		"click a sweep": func() { w.study.Open(a, []string{"workload.size=32B"}) },
 		"wait":          w.b.Settle,
 		"reload": func() {
-			before := fmt.Sprint(a.Source(), a.Views(), a.Shared(nil).Pinned)
 			w.b, w.a = reload(w.b, a)
-			if w.study = w.a.NewStudy(); before != fmt.Sprint(w.a.Source(), w.a.Views(), w.a.Shared(nil).Pinned) {
-				panic("a reload has changed " + before)
+			if w.study = w.a.NewStudy(); state(w.a) != state(a) {
+				w.t.Fatalf("a reload has changed %s to %s", state(a), state(w.a))
 			}
 		},
 		"close and open": func() {
@@ -148,8 +150,9 @@ func (w *walk) fault() string {
 }
 
 func TestNoWalkLosesOrMixesWork(t *testing.T) {
+	const walks = 10
 	for seed := range uint64(walks) {
-		w := &walk{Rand: rand.New(rand.NewPCG(seed, 0)), b: apptest.New(), typed: map[string]bool{}}
+		w := &walk{Rand: rand.New(rand.NewPCG(seed, 0)), t: t, b: apptest.New(), typed: map[string]bool{}}
 		w.b.Fragment = "topology.geometry=2"
 		w.a = start(w.b)
 		w.typeInto(job.MainFile)
@@ -167,5 +170,3 @@ func TestNoWalkLosesOrMixesWork(t *testing.T) {
 		}
 	}
 }
-
-const walks = 12

@@ -37,7 +37,7 @@ type Loop interface {
 
 // Window is the tab or frame.
 type Window interface {
-	// Address returns the page's URL up to the "#", and the fragment after it.
+	// Address returns the page's URL up to the "#", and the fragment after it. If the URL ends there, the fragment is the "#" itself.
 	Address() (base, fragment string)
 	// SetFragment rewrites the address without adding to the history.
 	SetFragment(fragment string)

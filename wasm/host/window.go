@@ -22,7 +22,10 @@ func newWindow(r *dom.Renderer) *window {
 }
 
 func (w *window) Address() (base, fragment string) {
-	base, fragment, _ = strings.Cut(jsx.Global().Get("location").Get("href").String(), "#")
+	base, fragment, found := strings.Cut(jsx.Global().Get("location").Get("href").String(), "#")
+	if found && fragment == "" {
+		fragment = "#"
+	}
 	return base, fragment
 }
 

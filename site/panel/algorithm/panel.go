@@ -56,6 +56,13 @@ func (c *Panel) ranks() int {
 	return defaultRanks
 }
 
+func (c *Panel) ranksLabel() string {
+	if c.ranks() == c.summary().Ranks {
+		return fmt.Sprintf("Ranks to draw: %d, as in the run", c.ranks())
+	}
+	return fmt.Sprintf("Ranks to draw: %d, where the run has %s", c.ranks(), widget.Count(c.summary().Ranks))
+}
+
 func (c *Panel) summary() *result.Summary { return &c.App.Run.Result.Summary }
 
 // canDrawRun reports whether the diagram is of other ranks than the run's, and need not be.
