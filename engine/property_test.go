@@ -113,7 +113,7 @@ func checkConservation(r *result.Result) error {
 	balance := make([]units.Bytes, m.Switches())
 	for l, bytes := range r.Links.Bytes {
 		if bytes < 0 || r.Links.Queue[l] < 0 || bytes > 0 && m.To[l] == topology.NoSwitch {
-			return fmt.Errorf("link %d has the load %+v", l, r.Link(topology.Link(l)))
+			return fmt.Errorf("link %d has the load %+v", l, new(r.Load()).Link(topology.Arc(l)))
 		} else if bytes > 0 {
 			balance[m.From(topology.Link(l))] -= bytes
 			balance[m.To[l]] += bytes

@@ -5,7 +5,6 @@ import (
 
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/machine/fabric"
-	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/engine/workload"
@@ -32,8 +31,9 @@ func New(f *fabric.Fabric, w *workload.Workload, o *sim.Outcome, warnings []*dia
 			s.Jobs = append(s.Jobs, Job{job.Name, job.Ranks, slices.Max(o.Finish[job.First:][:job.Ranks]).Seconds()})
 		}
 	}
-	if l, found := r.busiest(); found {
-		s.Busiest = new(r.Link(l))
+	load := r.Load()
+	if a, found := load.Busiest(); found {
+		s.Busiest = new(load.Link(a))
 	}
 	if detail {
 		r.addDetail()
@@ -51,39 +51,16 @@ func mean(times []units.Time) units.Time {
 	return whole + rest/n
 }
 
-// busiest returns the first of the links that carried the most for their bandwidth.
-func (r *Result) busiest() (link topology.Link, found bool) {
-	most := 0.0
-	for l, bytes := range r.Links.Bytes {
-		if bytes == 0 {
-			continue
-		}
-		if busy := float64(bytes) / float64(r.Machine.Cable(topology.Link(l)).Bandwidth); busy > most {
-			most, link = busy, topology.Link(l)
-		}
-	}
-	return link, most > 0
-}
-
 func (r *Result) addDetail() {
 	s := &r.Summary
 	s.RankSeconds, s.Links = make([]float64, len(r.RankTimes)), []Link{}
 	for i, t := range r.RankTimes {
 		s.RankSeconds[i] = t.Seconds()
 	}
-	for l, bytes := range r.Links.Bytes {
-		if bytes > 0 {
-			s.Links = append(s.Links, r.Link(topology.Link(l)))
+	load := r.Load()
+	for a := range load.Counted() {
+		if load.Bytes(a) > 0 {
+			s.Links = append(s.Links, load.Link(a))
 		}
 	}
-}
-
-// Link returns the load on l.
-func (r *Result) Link(l topology.Link) Link {
-	m := r.Machine
-	link := Link{Name: m.LinkName(l), Src: m.From(l), Dst: m.To[l], Port: m.Port(l), Bytes: r.Links.Bytes[l], QueueSeconds: r.Links.Queue[l]}
-	if r.Summary.Seconds > 0 {
-		link.Utilisation = float64(link.Bytes) / float64(m.Cable(l).Bandwidth) / r.Summary.Seconds
-	}
-	return link
 }

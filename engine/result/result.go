@@ -53,17 +53,6 @@ type Job struct {
 	Seconds float64 `json:"seconds"`
 }
 
-// Link is the load on one direction of a link between switches.
-type Link struct {
-	Name         string          `json:"name"` // for people, such as "(0,1,2) → (1,1,2)"
-	Src          topology.Switch `json:"src"`
-	Dst          topology.Switch `json:"dst"`
-	Port         int             `json:"port"`
-	Bytes        units.Bytes     `json:"bytes"`
-	Utilisation  float64         `json:"utilisation"` // bytes over what the link could carry in the run's time
-	QueueSeconds float64         `json:"queue_seconds"`
-}
-
 // Result is everything that a run found.
 type Result struct {
 	Summary     Summary
@@ -75,3 +64,6 @@ type Result struct {
 
 	network.Loads
 }
+
+// Load returns the traffic of the whole run.
+func (r *Result) Load() Load { return Load{r.Machine, r.Loads, r.Summary.Seconds} }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/toruscope/toruscope/engine"
 	"github.com/toruscope/toruscope/engine/observe/export"
+	"github.com/toruscope/toruscope/engine/result"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
@@ -14,7 +15,8 @@ import (
 type ExportInput struct {
 	Source   Source
 	Format   export.Format
-	Messages int64 // of the run
+	Messages int64        // of the run
+	Load     *result.Load // for a table of links: the load on show, which may be that of one frame
 }
 
 // maxDownload is the limit on a file made in the page, which holds a few copies of it on the way to the disk.
@@ -31,11 +33,15 @@ var Export = Define("export", func(ctx context.Context, in ExportInput, progress
 	if leastPerMessage[in.Format]*units.Bytes(in.Messages) > maxDownload {
 		return nil, errTooLarge
 	}
+	var file download
+	if in.Load != nil {
+		err := export.WriteLinks(&file, *in.Load)
+		return file.content.Bytes(), err
+	}
 	x, err := prepare(in.Source)
 	if err != nil {
 		return nil, err
 	}
-	var file download
 	_, err = export.Run(ctx, x, engine.Options{Progress: progress}, export.File{Format: in.Format, Out: &file})
 	return file.content.Bytes(), err
 })

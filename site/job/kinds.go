@@ -8,5 +8,5 @@ var kinds = []server{
 	Steps, Prove, ExportGOAL, PlanSweep, RunSweep, PlanTuning, Tune,
 	Calibrate,
 	Fabric,
-	Timeline, Mailbox, Film, Probe, Export,
+	Timeline, Mailbox, Frames, Probe, Export,
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/toruscope/toruscope/engine"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/observe/timeline"
+	"github.com/toruscope/toruscope/engine/result"
 	"github.com/toruscope/toruscope/engine/sim"
-	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
@@ -20,19 +20,20 @@ type Replay[Question any] struct {
 }
 
 // replay defines such a job. watch returns the observer, and a function that gives its answer after the run.
-func replay[Question, Answer any](name string, watch func(timeline.Run, Question) (sim.Observer, func() Answer)) Kind[Replay[Question], Answer] {
+func replay[Question, Answer any](name string, watch func(timeline.Run, Question) (sim.Observer, func(*result.Result) Answer)) Kind[Replay[Question], Answer] {
 	return Define(name, func(ctx context.Context, in Replay[Question], progress func(float64)) (none Answer, err error) {
 		x, err := prepare(in.Source)
 		if err != nil {
 			return none, err
 		}
 		observer, answer := watch(timeline.Run{
-			Machine: x.Fabric.Machine, Router: x.Fabric.Router, Ranks: len(x.Workload.NodeOf), Duration: units.Seconds(in.Seconds) + 1,
+			Machine: x.Fabric.Machine, Ranks: len(x.Workload.NodeOf), Duration: units.Seconds(in.Seconds) + 1,
 		}, in.Question)
-		if _, err := x.Run(ctx, engine.Options{Progress: progress, Observers: []sim.Observer{observer}}); err != nil {
+		r, err := x.Run(ctx, engine.Options{Progress: progress, Observers: []sim.Observer{observer}})
+		if err != nil {
 			return none, err
 		}
-		return answer(), nil
+		return answer(r), nil
 	})
 }
 
@@ -45,41 +46,24 @@ func prepare(src Source) (*engine.Experiment, error) {
 }
 
 // Timeline records what the ranks of a window did. The zero Window is the whole run.
-var Timeline = replay("timeline", func(run timeline.Run, w timeline.Window) (sim.Observer, func() *timeline.Timeline) {
+var Timeline = replay("timeline", func(run timeline.Run, w timeline.Window) (sim.Observer, func(*result.Result) *timeline.Timeline) {
 	if w == (timeline.Window{}) {
 		w = timeline.Window{To: run.Duration, End: program.Rank(run.Ranks)}
 	}
 	recorder := timeline.NewRecorder(run.Ranks, w, timeline.DefaultBounds())
-	return recorder, recorder.Timeline
+	return recorder, func(*result.Result) *timeline.Timeline { return recorder.Timeline() }
 })
 
 // Mailbox lists the sends and receives of a rank.
-var Mailbox = replay("mailbox", func(_ timeline.Run, r program.Rank) (sim.Observer, func() *timeline.List[timeline.Message]) {
+var Mailbox = replay("mailbox", func(_ timeline.Run, r program.Rank) (sim.Observer, func(*result.Result) *timeline.List[timeline.Message]) {
 	mailbox := timeline.NewMailbox(r)
-	return mailbox, mailbox.Messages
+	return mailbox, func(*result.Result) *timeline.List[timeline.Message] { return mailbox.Messages() }
 })
 
-// Reel is a film with its peaks, which take too long to find on the page's own thread.
-type Reel struct {
-	*timeline.Film
-	Most, MostPerSecond network.Loads
-}
-
-// Shoot says what film to make. Only a cut by time can have Queues.
-type Shoot struct {
-	Cut    timeline.Cut
-	Queues bool
-}
-
-// Film records the load on every link, frame by frame.
-var Film = replay("film", func(run timeline.Run, s Shoot) (sim.Observer, func() *Reel) {
-	reel := func(film *timeline.Film) *Reel { return &Reel{film, film.Peaks(), film.PeakRates()} }
-	if s.Queues {
-		camera := timeline.NewQueueCamera(run, timeline.DefaultCells)
-		return camera, func() *Reel { return reel(camera.Film()) }
-	}
-	camera := timeline.NewCamera(run, s.Cut, timeline.DefaultCells)
-	return camera, func() *Reel { return reel(camera.Film()) }
+// Frames records the load on every link, frame by frame.
+var Frames = replay("frames", func(run timeline.Run, cut timeline.Cut) (sim.Observer, func(*result.Result) *timeline.Frames) {
+	recorder := timeline.NewFrameRecorder(run, cut, timeline.DefaultCells)
+	return recorder, recorder.Frames
 })
 
 // Place is a range of nodes or, if that is empty, a link.
@@ -89,7 +73,7 @@ type Place struct {
 }
 
 // Probe records what passes a place.
-var Probe = replay("probe", func(run timeline.Run, p Place) (sim.Observer, func() *timeline.Reading) {
+var Probe = replay("probe", func(run timeline.Run, p Place) (sim.Observer, func(*result.Result) *timeline.Reading) {
 	probe := timeline.ProbeLink(run, p.Link)
 	if p.End > p.First {
 		probe = timeline.ProbeNodes(run, p.First, p.End)

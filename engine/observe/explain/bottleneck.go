@@ -10,7 +10,7 @@ import (
 
 // bottlenecks names the busiest link and, if that is busier still, a node's own link or a crossbar.
 func (run Run) bottlenecks() (sentences []string) {
-	r, c := run.Result, run.Config
+	r := run.Result
 	most, other := 0.0, ""
 	if link := r.Summary.Busiest; link != nil {
 		most = link.Utilisation
@@ -23,18 +23,17 @@ func (run Run) bottlenecks() (sentences []string) {
 	if run.madeNoPackets() {
 		return sentences
 	}
-	consider := func(loads []units.Bytes, rate units.Bandwidth, key string, name func(i int) string) {
-		bytes := slices.Max(loads)
+	consider := func(bytes units.Bytes, rate units.Bandwidth, key, name string) {
 		if busy := float64(bytes) / float64(rate) / r.Summary.Seconds; rate > 0 && busy > 1.05*most {
-			most, other = busy, fmt.Sprintf("The busiest part of the network is %s: %v, or %s of what %s allows.",
-				name(slices.Index(loads, bytes)), bytes, percent(busy), key)
+			most, other = busy, fmt.Sprintf("The busiest part of the network is %s: %v, or %s of what %s allows.", name, bytes, percent(busy), key)
 		}
 	}
-	in := c.Node.NIC.Injection
-	consider(r.Injected.Bytes, in.Bandwidth*units.Bandwidth(in.Ports), "node.nic.injection.bandwidth",
-		func(i int) string { return "the link out of " + r.Machine.NodeName(topology.Node(i)) })
-	consider(run.throughSwitches(), run.limits().Crossbar, "switch.xbar.bandwidth",
-		func(i int) string { return "the crossbar of switch " + r.Machine.SwitchName(topology.Switch(i)) })
+	load, through := r.Load(), run.throughSwitches()
+	out := r.Machine.FromNIC(topology.NIC(slices.Index(r.Injected.Bytes, slices.Max(r.Injected.Bytes))))
+	node, _ := load.Ends(out)
+	consider(load.Bytes(out), load.Rate(out), "node.nic.injection.bandwidth", "the link out of "+node)
+	hub := topology.Switch(slices.Index(through, slices.Max(through)))
+	consider(through[hub], run.limits().Crossbar, "switch.xbar.bandwidth", "the crossbar of switch "+r.Machine.SwitchName(hub))
 	if other != "" {
 		sentences = append(sentences, other)
 	}

@@ -26,20 +26,17 @@ func whole[N ~int | ~int32 | ~int64](n N) string { return strconv.FormatInt(int6
 
 func decimal(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }
 
-// writeLinks writes a row for each direction of each working link, idle ones included.
-func writeLinks(out io.Writer, r *result.Result) error {
-	w, m := csv.NewWriter(out), r.Machine
-	err := w.Write([]string{"src", "dst", "port", "src_name", "dst_name", "bytes", "utilisation", "queue_seconds"})
-	for s := range topology.Switch(m.Switches()) {
-		name := Inert(m.SwitchName(s))
-		for l := m.First[s]; err == nil && l < m.First[s+1]; l++ {
-			if to := m.To[l]; to != topology.NoSwitch {
-				link := r.Link(l)
-				err = w.Write([]string{
-					whole(s), whole(to), whole(link.Port), name, Inert(m.SwitchName(to)),
-					whole(link.Bytes), decimal(link.Utilisation), decimal(link.QueueSeconds),
-				})
-			}
+// WriteLinks writes a row for each direction of each working link, idle ones included.
+func WriteLinks(out io.Writer, load result.Load) error {
+	w := csv.NewWriter(out)
+	err := w.Write([]string{"src", "dst", "port", "src_name", "dst_name", "bytes", "utilisation", "queue_seconds", "kind"})
+	for a, end := topology.Arc(0), load.Counted(); err == nil && a < end; a++ {
+		if link := load.Link(a); link.Dst != topology.NoSwitch {
+			from, to := load.Ends(a)
+			err = w.Write([]string{
+				whole(link.Src), whole(link.Dst), whole(link.Port), Inert(from), Inert(to),
+				whole(link.Bytes), decimal(link.Utilisation), decimal(link.QueueSeconds), string(link.Kind),
+			})
 		}
 	}
 	w.Flush()

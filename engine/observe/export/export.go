@@ -64,7 +64,7 @@ func Run(ctx context.Context, x *engine.Experiment, options engine.Options, file
 			options.Observers = append(options.Observers, w)
 			finish = append(finish, closing(w))
 		case LinksCSV:
-			finish = append(finish, func(r *result.Result) error { return writeLinks(out, r) })
+			finish = append(finish, func(r *result.Result) error { return WriteLinks(out, r.Load()) })
 		case RanksCSV:
 			tally := newTally(len(x.Workload.NodeOf))
 			options.Observers = append(options.Observers, tally)

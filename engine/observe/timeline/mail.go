@@ -13,9 +13,16 @@ import (
 // Network is a network.Name in a byte, so that records hold no pointers.
 type Network uint8
 
-var networks = [...]network.Name{"", network.LogP, network.Pisces, network.Flow, network.InNode}
+// networks lists the names by their numbers.
+var networks = func() []network.Name {
+	names := []network.Name{"", network.InNode}
+	for _, model := range sim.Models() {
+		names = append(names, model.Name)
+	}
+	return names
+}()
 
-func networkOf(name network.Name) Network { return Network(max(0, slices.Index(networks[:], name))) }
+func networkOf(name network.Name) Network { return Network(max(0, slices.Index(networks, name))) }
 
 // Name returns the network's name, which is empty for a payload that was never asked for.
 func (n Network) Name() network.Name { return networks[n] }

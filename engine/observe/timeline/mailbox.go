@@ -1,6 +1,8 @@
 package timeline
 
 import (
+	"cmp"
+
 	"github.com/toruscope/toruscope/engine/sim"
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
@@ -9,6 +11,10 @@ import (
 type Mailbox struct {
 	Mail
 	list List[Message]
+}
+
+func byPosting(a, b Message) int {
+	return cmp.Or(cmp.Compare(a.Posted, b.Posted), cmp.Compare(a.Number, b.Number))
 }
 
 // NewMailbox returns the mailbox of a rank.

@@ -77,7 +77,7 @@ func (p *rankPhases) spend(r program.Rank) Phase {
 
 // renumber drops the phases that took no time, orders the rest by their last steps, and returns their names.
 // First steps would mislead: a rank with no part in the middle of an algorithm goes straight to its final phase.
-func (p *rankPhases) renumber(rows [][]Span) (names []string) {
+func (p *rankPhases) renumber(t *Timeline) (names []string) {
 	var order []int
 	for phase := range p.names {
 		if p.tookTime[phase] {
@@ -90,9 +90,12 @@ func (p *rankPhases) renumber(rows [][]Span) (names []string) {
 		names = append(names, p.names[phase])
 		renumbered[phase] = Phase(i)
 	}
-	for _, spans := range rows {
+	for row, spans := range t.Rows {
 		for i := range spans {
 			spans[i].Phase = renumbered[spans[i].Phase]
+		}
+		for i, strand := range t.Strands[row] {
+			t.Strands[row][i].Phase = renumbered[strand.Phase]
 		}
 	}
 	return names

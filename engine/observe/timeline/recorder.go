@@ -28,6 +28,7 @@ type Recorder struct {
 	timeline Timeline
 	bounds   Bounds
 	phases   rankPhases
+	strands  strands
 	spans    int
 	grain    units.Time // neighbouring spans that together last no longer are merged
 	oneIn    uint64     // messages are sampled, and this is a power of 2
@@ -39,7 +40,8 @@ func NewRecorder(ranks int, w Window, b Bounds) *Recorder {
 	stride := whole.CeilDiv(w.Ranks(), b.Rows)
 	stride |= 1 // an even stride could see nothing but the leaders of nodes
 	rows := whole.CeilDiv(w.Ranks(), stride)
-	r.timeline, r.phases.current = Timeline{Window: w, Stride: stride, Rows: make([][]Span, rows)}, make([]Phase, ranks)
+	r.timeline = Timeline{Window: w, Stride: stride, Rows: make([][]Span, rows), Strands: make([][]Strand, rows)}
+	r.phases.current, r.strands.open = make([]Phase, ranks), map[stream]Strand{}
 	r.Wanted = func(m *sim.Message) bool { return r.sampled(m.Number) && w.mayHold(m) }
 	r.Deliver = r.keep
 	return r
@@ -57,6 +59,9 @@ func (r *Recorder) row(rank program.Rank) int {
 // Step implements sim.Observer.
 func (r *Recorder) Step(rank program.Rank, at units.Time, s *program.Step) {
 	r.phases.begin(rank, at, s)
+	if s.Stream != 0 {
+		r.enterStrand(stream{rank, s.Stream}, at, r.phases.current[rank])
+	}
 }
 
 // Busy implements sim.Observer.
@@ -176,7 +181,7 @@ func (r *Recorder) keep(m Message) {
 func (r *Recorder) Timeline() *Timeline {
 	r.Flush()
 	t := r.timeline
-	t.Phases, t.OneIn = r.phases.renumber(t.Rows), r.oneIn
+	t.Phases, t.OneIn = r.phases.renumber(&t), r.oneIn
 	stable.SortFunc(t.Messages, byPosting)
 	t.HasLogP = slices.ContainsFunc(t.Messages, func(m Message) bool { return m.Network.Name() == network.LogP })
 	var thinned bool
@@ -189,6 +194,7 @@ func (r *Recorder) Timeline() *Timeline {
 	note(t.Stride > 1, "one rank in %d is shown", t.Stride)
 	note(r.grain > 0, "events within %v of each other are merged", r.grain)
 	note(r.oneIn > 1, "one message in %d is kept", r.oneIn)
+	note(r.strands.count > r.bounds.Spans, "only the first %d stretches of strands are kept", r.bounds.Spans)
 	note(thinned, "the critical path skips some of its messages")
 	return &t
 }

@@ -41,6 +41,7 @@ type Timeline struct {
 	Phases []string
 	// Rows holds the spans of rank First + i*Stride, in order.
 	Rows     [][]Span
+	Strands  [][]Strand // of the same ranks, in the order of their ends
 	Stride   int
 	Messages []Message // in order of posting
 	// Messages holds one in OneIn of the window's AllMessages.

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/toruscope/toruscope/engine"
-	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/observe/timeline"
 	"github.com/toruscope/toruscope/engine/result"
 	"github.com/toruscope/toruscope/engine/sim"
@@ -24,11 +23,11 @@ type subject struct {
 	run    timeline.Run
 }
 
-func newSubject(t testing.TB, settings string) subject {
+func newSubject(t testing.TB, settings string, more ...string) subject {
 	t.Helper()
-	s := subject{x: enginetest.Prepare(t, enginetest.Text("", strings.Fields(settings)...))}
+	s := subject{x: enginetest.Prepare(t, enginetest.Text("", append(strings.Fields(settings), more...)...))}
 	s.result = s.watch(t)
-	s.run = timeline.Run{Machine: s.result.Machine, Router: s.x.Fabric.Router, Ranks: len(s.result.NodeOf), Duration: slices.Max(s.result.RankTimes)}
+	s.run = timeline.Run{Machine: s.result.Machine, Ranks: len(s.result.NodeOf), Duration: slices.Max(s.result.RankTimes)}
 	return s
 }
 
@@ -48,12 +47,6 @@ func (s subject) record(t testing.TB, b timeline.Bounds) *timeline.Timeline {
 	recorder := timeline.NewRecorder(s.run.Ranks, timeline.Window{To: s.run.Duration, End: program.Rank(s.run.Ranks)}, b)
 	s.watch(t, recorder)
 	return recorder.Timeline()
-}
-
-func (s subject) film(t testing.TB, cut timeline.Cut, cells int) *timeline.Film {
-	camera := timeline.NewCamera(s.run, cut, cells)
-	s.watch(t, camera)
-	return camera.Film()
 }
 
 // eachSubject covers the three models with short, eager and rendezvous messages, in and between nodes.
@@ -131,12 +124,6 @@ func TestTwoLevelAllreduceNamesItsPhases(t *testing.T) {
 	if got := s.record(t, timeline.DefaultBounds()).Phases; !slices.Equal(got, want) {
 		t.Errorf("the timeline has phases %q, want %q", got, want)
 	}
-	frames := s.film(t, timeline.ByPhase, timeline.DefaultCells).Frames
-	for i, name := range want {
-		if f := frames[i]; f.Name != name || f.Messages != 12 || (f.InNode == 12) != strings.HasSuffix(name, "in node") {
-			t.Errorf("frame %d is %+v, want the 12 messages of %q", i, f, name)
-		}
-	}
 }
 
 func TestTimelineAggregatesPastItsBounds(t *testing.T) {
@@ -180,93 +167,10 @@ func TestWindowKeepsOnlyItsPart(t *testing.T) {
 	}
 }
 
-func TestFramesAddUpToTheHeatmap(t *testing.T) {
+func TestMailboxListsTheMessagesOfItsRank(t *testing.T) {
 	eachSubject(t, func(t *testing.T, s subject) {
-		flat := func(l network.Loads) []units.Bytes {
-			return slices.Concat(l.Links.Bytes, l.Injected.Bytes, l.Ejected.Bytes)
-		}
-		for _, cut := range []timeline.Cut{timeline.ByTime, timeline.ByStep, timeline.ByPhase} {
-			for _, cells := range []int{timeline.DefaultCells, 1} {
-				film, missing := s.film(t, cut, cells), flat(s.result.Loads)
-				peaks := flat(film.Peaks())
-				for frame := range film.Frames {
-					for wire, bytes := range flat(film.Loads(frame)) {
-						if missing[wire] -= bytes; bytes > peaks[wire] {
-							t.Fatalf("cut %d: wire %d passes its peak", cut, wire)
-						}
-					}
-				}
-				// Each slice of time rounds up to a whole byte.
-				if slices.Max(missing) > 1 || slices.Min(missing) < -units.Bytes(len(film.Frames)) || cut != timeline.ByTime && slices.Min(missing) < 0 {
-					t.Errorf("cut %d in %d frames: bytes missing by wire: %d", cut, len(film.Frames), missing)
-				}
-			}
-		}
-	})
-}
-
-func TestQueueingAddsUpToTheHeatmap(t *testing.T) {
-	flat := func(l network.Loads) []float64 {
-		return slices.Concat(l.Links.Queue, l.Injected.Queue, l.Ejected.Queue)
-	}
-	for _, model := range []string{"logp", "pisces", "flow"} {
-		s := newSubject(t, "topology.geometry=6x3 workload.collective=alltoall workload.algorithm=simgrid:basic_linear workload.size=64KiB switch.name="+model)
-		camera := timeline.NewQueueCamera(s.run, timeline.DefaultCells)
-		s.watch(t, camera)
-		film, missing, queued := camera.Film(), flat(s.result.Loads), 0
-		most := slices.Max(missing)
-		for frame := range film.Frames {
-			queues := flat(film.Loads(frame))
-			for wire, seconds := range queues {
-				missing[wire] -= seconds
-			}
-			if slices.Max(queues) > 0 {
-				queued++
-			}
-		}
-		if most == 0 || max(slices.Max(missing), -slices.Min(missing)) > 1e-4*most || queued < 5 {
-			t.Errorf("%s: queues in %d frames; of up to %v s, from %v to %v s are missing", model, queued, most, slices.Min(missing), slices.Max(missing))
-		}
-	}
-}
-
-// Each rank of a tree starts counting its own steps when its data arrives, but a step of the film is a round of the whole tree.
-func TestStepsOfABinomialTreeDouble(t *testing.T) {
-	s := newSubject(t, "topology.geometry=4x4 workload.collective=bcast workload.algorithm=simgrid:binomial_tree")
-	var got []int64
-	for _, f := range s.film(t, timeline.ByStep, timeline.DefaultCells).Frames {
-		got = append(got, f.Messages)
-	}
-	if !slices.Equal(got, []int64{1, 2, 4, 8}) {
-		t.Errorf("the steps have %d messages", got)
-	}
-}
-
-func TestProbesAgreeWithTheHeatmap(t *testing.T) {
-	eachSubject(t, func(t *testing.T, s subject) {
-		link := topology.Link(slices.Index(s.result.Links.Bytes, slices.Max(s.result.Links.Bytes)))
-		onLink, onNode, mailbox := timeline.ProbeLink(s.run, link), timeline.ProbeNodes(s.run, 0, 1), timeline.NewMailbox(1)
-		s.watch(t, onLink, onNode, mailbox)
-		check := func(what string, series []float64, want units.Bytes) {
-			sum := 0.0
-			for _, bytes := range series {
-				sum += bytes
-			}
-			if math.Abs(sum-float64(want)) > 1e-5*float64(want) {
-				t.Errorf("%s: %v bytes, want %d", what, sum, want)
-			}
-		}
-		check("link", onLink.Reading().Out, s.result.Links.Bytes[link])
-		check("sent", onNode.Reading().Out, s.result.Injected.Bytes[0])
-		check("received", onNode.Reading().In, s.result.Ejected.Bytes[0])
-		var listed []float64
-		for _, hop := range onLink.Reading().Transfers.Items {
-			listed = append(listed, float64(hop.Bytes))
-		}
-		check("listed", listed, s.result.Links.Bytes[link])
-		if routes := onNode.Reading().Routes; len(routes) == 0 || s.result.Machine.From(routes[0]) != 0 {
-			t.Errorf("the routes of node 0 are %v", routes)
-		}
+		mailbox := timeline.NewMailbox(1)
+		s.watch(t, mailbox)
 		want := slices.DeleteFunc(s.record(t, timeline.DefaultBounds()).Messages, func(m timeline.Message) bool { return m.Src != 1 && m.Dst != 1 })
 		if got := mailbox.Messages(); len(want) == 0 || !slices.Equal(got.Items, want) {
 			t.Errorf("rank 1 has %d messages, want %d", got.Total, len(want))
@@ -283,8 +187,8 @@ func BenchmarkRecorders(b *testing.B) {
 		for recorder, record := range map[string]func(){
 			"none":     func() { s.watch(b) },
 			"timeline": func() { s.record(b, timeline.DefaultBounds()) },
-			"time":     func() { s.film(b, timeline.ByTime, timeline.DefaultCells) },
-			"step":     func() { s.film(b, timeline.ByStep, timeline.DefaultCells) },
+			"time":     func() { s.frames(b, timeline.ByTime, timeline.DefaultCells) },
+			"step":     func() { s.frames(b, timeline.ByStep, timeline.DefaultCells) },
 		} {
 			b.Run(name+"/"+recorder, func(b *testing.B) {
 				for b.Loop() {

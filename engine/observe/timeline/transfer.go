@@ -26,6 +26,3 @@ func transferOf(t *sim.Transfer) Transfer {
 	}
 	return Transfer{src, dst, t.Start, t.End, t.Bytes, t.Leg, networkOf(t.Network)}
 }
-
-// onWire reports whether a transfer leaves its node.
-func onWire(t *sim.Transfer) bool { return t.From != t.To && t.Leg != sim.Release }

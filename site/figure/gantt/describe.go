@@ -50,6 +50,7 @@ func (c *Chart) At(at figure.Point, f figure.Frame) *figure.Hit {
 	} else {
 		hit.Lines = append(hit.Lines, "Finished")
 	}
+	hit.Lines = append(hit.Lines, c.describeStrands(row, now)...)
 	hit.Outline.Rect(box)
 	p.describeLine(hit, at)
 	return hit

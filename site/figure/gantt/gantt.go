@@ -56,6 +56,9 @@ func (c *Chart) legend(theme *figure.Theme) figure.Legend {
 		legend = append(legend, figure.Key{Text: fmt.Sprintf("and %d more phases", more)})
 	}
 	legend = append(legend, figure.Key{Text: "Strong: busy. Faint: waiting."})
+	if c.hasStrands() {
+		legend = append(legend, figure.Key{Text: "Thin bars, when zoomed in: strands side by side."})
+	}
 	if c.ShowMessages {
 		legend = append(legend, figure.Key{Mark: figure.LineMark, Color: theme.Muted, Text: "message"})
 	}

@@ -47,9 +47,10 @@ func (p *plot) drawSpans(s figure.Surface, theme *figure.Theme) {
 	paths := make([]figure.Path, len(colors))
 	for row := first; row <= last; row++ {
 		top := p.y(p.First+program.Rank(row*p.Stride)) - p.pitch/2
+		box := p.addStrands(paths, row, figure.Rect{Y: top + 0.1*height, H: 0.8 * height})
 		for _, span := range during(p.Rows[row], p.from, p.to) {
 			left, right := p.x(max(span.From, p.from)), p.x(min(span.To, p.to))
-			paths[shade(span.Phase, float64(span.Busy))].Rect(figure.Rect{X: left, Y: top + 0.1*height, W: right - left, H: 0.8 * height})
+			paths[shade(span.Phase, float64(span.Busy))].Rect(figure.Rect{X: left, Y: box.Y, W: right - left, H: box.H})
 		}
 	}
 	for i := range paths {

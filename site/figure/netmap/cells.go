@@ -8,7 +8,7 @@ import (
 	"github.com/toruscope/toruscope/site/figure"
 )
 
-// cells is a square of n by n cells, for machines with too many wires to draw as lines.
+// cells is a square of n by n cells, for machines with too many links to draw as lines.
 type cells struct {
 	m         *Map
 	n         int

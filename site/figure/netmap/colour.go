@@ -7,17 +7,18 @@ import (
 	"github.com/toruscope/toruscope/site/figure"
 )
 
-// ways returns the sets of wires that the map colours.
-func (m *Map) ways() []way {
-	switch {
+// coloured returns the arcs that the map colours, from first to end-1.
+func (m *Map) coloured() (first, end topology.Arc) {
+	switch machine := m.machine; {
 	case m.options.Filter == Injection:
-		return []way{up}
+		return machine.Up(0), machine.Down(0)
 	case m.options.Filter == Ejection:
-		return []way{down}
+		return machine.Down(0), topology.Arc(machine.Arcs())
 	case m.layout.showsNodes():
-		return []way{between, up, down}
+		return 0, topology.Arc(machine.Arcs())
+	default:
+		return 0, topology.Arc(machine.Links())
 	}
-	return []way{between}
 }
 
 // coloursNodes reports whether switches stand for the load of their nodes' cables, and links are left plain.
@@ -25,27 +26,18 @@ func (m *Map) coloursNodes() bool {
 	return m.options.Load != nil && m.options.Filter < 0 && !m.layout.showsNodes()
 }
 
-func (m *Map) count(w way) int {
-	if w == between {
-		return m.machine.Links()
-	}
-	return m.machine.Nodes()
-}
-
-// eachBatch visits the loads of all wires, many at a time, with 0 for those that the filter leaves out.
-// A call costs far more in WebAssembly than the work for one wire, and there may be six million.
-func (m *Map) eachBatch(visit func(first wire, values []float64)) {
+// eachBatch visits the loads of a range of arcs, many at a time, with 0 for those that the filter leaves out.
+// A call costs far more in WebAssembly than the work for one arc, and there may be six million.
+func (m *Map) eachBatch(first, end topology.Arc, visit func(first topology.Arc, values []float64)) {
 	const batch = 1024
-	load, buffer := m.options.Load, make([]float64, batch)
-	for _, w := range m.ways() {
-		for from, count := 0, m.count(w); from < count; from += batch {
-			first, values := wire{w, from}, buffer[:min(batch, count-from)]
-			load.read(m.machine, first, load.Metric, values)
-			if direction := int(m.options.Filter) - 1; direction >= 0 && m.machine.Grid != nil {
-				keepDirection(m.machine, direction, topology.Link(from), values)
-			}
-			visit(first, values)
+	buffer := make([]float64, batch)
+	for ; first < end; first += batch {
+		values := buffer[:min(batch, end-first)]
+		m.options.Load.read(first, values)
+		if direction := int(m.options.Filter) - 1; direction >= 0 && m.machine.Grid != nil {
+			keepDirection(m.machine, direction, topology.Link(first), values)
 		}
+		visit(first, values)
 	}
 }
 
@@ -61,17 +53,6 @@ func keepDirection(m *topology.Machine, direction int, first topology.Link, valu
 			values[i] = 0
 		}
 	}
-}
-
-// eachLoaded visits the wires that pass the filter and have some load.
-func (m *Map) eachLoaded(visit func(wire, float64)) {
-	m.eachBatch(func(first wire, values []float64) {
-		for i, v := range values {
-			if v > 0 {
-				visit(wire{first.way, first.index + i}, v)
-			}
-		}
-	})
 }
 
 func (m *Map) colourLoad() {
@@ -93,22 +74,19 @@ func (m *Map) colourLoad() {
 	} else {
 		m.scale.Min = 0
 	}
-	for _, w := range m.ways() {
-		m.levels[w] = make([]uint8, m.count(w))
-	}
-	m.eachBatch(func(first wire, values []float64) { m.scale.Grade(m.levels[first.way][first.index:], values) })
+	first, end := m.coloured()
+	m.levels = make([]uint8, end)
+	m.eachBatch(first, end, func(first topology.Arc, values []float64) { m.scale.Grade(m.levels[first:], values) })
 }
 
 // Without a load, every cable has level plain, or the level after it plus its dimension.
 const plain = 1
 
 func (m *Map) colourCabling() {
-	for _, w := range []way{between, up, down} {
-		m.levels[w] = slices.Repeat([]uint8{plain}, m.count(w))
-	}
+	m.levels = slices.Repeat([]uint8{plain}, m.machine.Arcs())
 	if m.showsAxes() {
 		eachGridLink(m.machine, func(_ topology.Switch, l topology.Link, direction int) {
-			m.levels[between][l] = uint8(min(plain+1+direction/2, figure.Levels))
+			m.levels[l] = uint8(min(plain+1+direction/2, figure.Levels))
 		})
 	}
 }
@@ -147,18 +125,20 @@ func (m *Map) weight(level uint8) float64 {
 	return 0.5 + 0.5*float64(level)/figure.Levels
 }
 
-func (m *Map) level(w way, index int) uint8 {
-	if m.levels[w] == nil {
+func (m *Map) level(a topology.Arc) uint8 {
+	if int(a) >= len(m.levels) {
 		return 0
 	}
-	return m.levels[w][index]
+	return m.levels[a]
 }
 
-func (m *Map) linkLevel(l topology.Link) uint8 { return m.level(between, int(l)) }
+func (m *Map) linkLevel(l topology.Link) uint8 { return m.levels[l] }
 
-func (m *Map) nodeLevel(n int) uint8 { return max(m.level(up, n), m.level(down, n)) }
+func (m *Map) nodeLevel(n int) uint8 {
+	return max(m.level(m.machine.Up(topology.Node(n))), m.level(m.machine.Down(topology.Node(n))))
+}
 
-// switchLevels returns, by switch, the level of the busiest wire that it stands for when it is drawn alone.
+// switchLevels returns, by switch, the level of the busiest arc that it stands for when it is drawn alone.
 func (m *Map) switchLevels() []uint8 {
 	if m.peaks != nil {
 		return m.peaks
@@ -168,9 +148,9 @@ func (m *Map) switchLevels() []uint8 {
 		for n, host := range m.machine.Hosts {
 			m.peaks[host.Switch] = max(m.peaks[host.Switch], m.nodeLevel(n))
 		}
-	} else if links := m.levels[between]; links != nil {
+	} else {
 		for s := range m.peaks {
-			for _, level := range links[m.machine.First[s]:m.machine.First[s+1]] {
+			for _, level := range m.levels[m.machine.First[s]:m.machine.First[s+1]] {
 				m.peaks[s] = max(m.peaks[s], level)
 			}
 		}

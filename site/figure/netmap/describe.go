@@ -46,24 +46,16 @@ func (m *Map) describeLink(l topology.Link) []string {
 		facts = append(facts, "slowed")
 	}
 	lines := []string{machine.LinkName(l), strings.Join(facts, ", ")}
-	for _, metric := range m.knownMetrics() {
-		lines = append(lines, metric.String()+": "+m.format(wire{between, int(l)}, metric))
+	if m.options.Load != nil {
+		for _, metric := range Metrics {
+			lines = append(lines, metric.String()+": "+m.format(topology.Arc(l), metric))
+		}
 	}
 	return lines
 }
 
-func (m *Map) knownMetrics() []Metric {
-	switch load := m.options.Load; {
-	case load == nil:
-		return nil
-	case load.Links.Queue == nil && load.Injected.Queue == nil:
-		return Metrics[:Queueing]
-	}
-	return Metrics
-}
-
-func (m *Map) format(w wire, metric Metric) string {
-	return metric.Unit().Format(m.options.Load.value(m.machine, w, metric))
+func (m *Map) format(a topology.Arc, metric Metric) string {
+	return metric.Unit().Format(m.options.Load.value(a, metric))
 }
 
 func (m *Map) describeSwitch(s topology.Switch) []string {
@@ -84,12 +76,12 @@ func (m *Map) describeSwitch(s topology.Switch) []string {
 	if load := m.options.Load; load != nil {
 		busiest, most := topology.Link(0), 0.0
 		for l := machine.First[s]; l < machine.First[s+1]; l++ {
-			if v := load.value(machine, wire{between, int(l)}, load.Metric); v > most {
+			if v := load.value(topology.Arc(l), load.Metric); v > most {
 				busiest, most = l, v
 			}
 		}
 		if most > 0 {
-			lines = append(lines, "Busiest link: "+load.Metric.Unit().Format(most)+", to "+machine.SwitchName(machine.To[busiest]))
+			lines = append(lines, "Most to another switch: "+load.Metric.Unit().Format(most)+", to "+machine.SwitchName(machine.To[busiest]))
 		}
 	}
 	return lines
@@ -101,18 +93,21 @@ func (m *Map) describeNodes(first, end topology.Node) []string {
 	if load == nil || first == end {
 		return nil
 	}
-	describe := func(verb string, w way) string {
+	describe := func(verb string, arc func(topology.Node) topology.Arc) string {
 		sum := func(metric Metric) (total float64) {
 			for n := first; n < end; n++ {
-				total += load.value(m.machine, wire{w, int(n)}, metric)
+				total += load.value(arc(n), metric)
 			}
 			return total
 		}
-		text := fmt.Sprintf("%s: %s, utilisation %s", verb, figure.Bytes.Format(sum(Bytes)), figure.Fraction.Format(sum(Utilisation)/float64(end-first)))
+		text := verb + ": " + figure.Bytes.Format(sum(Bytes))
+		if load.Rate(arc(first)) > 0 {
+			text += ", utilisation " + figure.Fraction.Format(sum(Utilisation)/float64(end-first))
+		}
 		if queued := sum(Queueing); queued > 0 {
 			text += ", queueing " + figure.Seconds.Format(queued)
 		}
 		return text
 	}
-	return []string{describe("Sent", up), describe("Received", down)}
+	return []string{describe("Sent", m.machine.Up), describe("Received", m.machine.Down)}
 }

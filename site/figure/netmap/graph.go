@@ -55,7 +55,7 @@ func (g *graph) fit(m *Map, area figure.Rect, camera figure.Camera) scene {
 func (g *graph) length() float64 {
 	if g.measured == 0 {
 		unit := graphScene{graph: g, box: figure.Rect{W: 1, H: g.aspect}}
-		unit.eachLane(func(_ wire, c curve) { g.measured += c.to.Sub(c.from).Len() })
+		unit.eachLane(func(_ topology.Arc, c curve) { g.measured += c.to.Sub(c.from).Len() })
 	}
 	return g.measured
 }
@@ -113,19 +113,19 @@ func (c curve) line(points []figure.Point, trim float64) []figure.Point {
 	return points
 }
 
-// eachLane visits every working wire.
-func (sc *graphScene) eachLane(visit func(wire, curve)) {
+// eachLane visits every working arc.
+func (sc *graphScene) eachLane(visit func(topology.Arc, curve)) {
 	for s, at := range sc.switches {
 		for l := sc.machine.First[s]; l < sc.machine.First[s+1]; l++ {
 			if to := sc.machine.To[l]; to != topology.NoSwitch {
-				visit(wire{between, int(l)}, sc.lane(sc.place(at), sc.place(sc.switches[to])))
+				visit(topology.Arc(l), sc.lane(sc.place(at), sc.place(sc.switches[to])))
 			}
 		}
 	}
 	for n, at := range sc.nodes {
 		node, hub := sc.place(at), sc.place(sc.switches[sc.machine.Hosts[n].Switch])
-		visit(wire{up, n}, sc.lane(node, hub))
-		visit(wire{down, n}, sc.lane(hub, node))
+		visit(sc.machine.Up(topology.Node(n)), sc.lane(node, hub))
+		visit(sc.machine.Down(topology.Node(n)), sc.lane(hub, node))
 	}
 }
 
@@ -137,8 +137,8 @@ func (sc *graphScene) draw(s figure.Surface, theme *figure.Theme) {
 	s.Fill(&groups, theme.Rule.Fade(0.4))
 
 	var lines, heads inks
-	sc.eachLane(func(w wire, c curve) {
-		level := sc.m.level(w.way, w.index)
+	sc.eachLane(func(a topology.Arc, c curve) {
+		level := sc.m.level(a)
 		lines[level].Curve(c.from, c.control, c.to)
 		if level > 0 && sc.m.options.Load != nil && sc.width > 1.2 && c.to.Sub(c.from).Len() > 24 {
 			size := 2.5 + 1.8*sc.width*sc.m.weight(level)
@@ -178,14 +178,15 @@ func (sc *graphScene) course(l topology.Link) [][]figure.Point {
 func (sc *graphScene) pick(at figure.Point) figure.Target {
 	p := newPicker(sc.m, at, 8)
 	var line []figure.Point
-	sc.eachLane(func(w wire, c curve) {
+	sc.eachLane(func(a topology.Arc, c curve) {
 		if at.DistanceTo(c.from, c.to) > p.reach+1+sc.bow(c.to.Sub(c.from).Len()) {
 			return
 		}
-		if line = c.line(line[:0], 0); w.way == between {
-			p.tryLink(topology.Link(w.index), line)
+		line = c.line(line[:0], 0)
+		if target := sc.m.targetOf(a); target.Kind == figure.Link {
+			p.tryLink(topology.Link(a), line)
 		} else {
-			p.try(figure.Node, w.index, at.DistanceTo(line...))
+			p.try(figure.Node, target.Index, at.DistanceTo(line...))
 		}
 	})
 	for _, gap := range sc.machine.Damage.Links {

@@ -3,8 +3,6 @@ package netmap
 import (
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/result"
-	"github.com/toruscope/toruscope/engine/sim/network"
-	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/site/figure"
 )
 
@@ -28,84 +26,38 @@ func (m Metric) Unit() figure.Unit {
 	return [...]figure.Unit{figure.Bytes, figure.Fraction, figure.Seconds}[m]
 }
 
-// Load is the traffic that a map shows. Its Queue slices may be nil, for "not known".
+// Load is the traffic that a map shows, and how to measure it.
 type Load struct {
-	network.Loads
-	Metric  Metric
-	Seconds float64 // the time over which it was carried
-	// Injection is the bandwidth from a node to its switch. If 0, it is taken to equal that of the way back.
-	Injection units.Bandwidth
+	result.Load
+	Metric Metric
 }
 
-// LoadOf returns the traffic of a whole run.
-func LoadOf(r *result.Result, metric Metric) *Load {
-	return &Load{Loads: r.Loads, Metric: metric, Seconds: r.Summary.Seconds}
-}
-
-// way tells apart the three sets of wires that carry load.
-type way uint8
-
-const (
-	between way = iota // switches; indexed by link
-	up                 // from a node to its switch; indexed by node
-	down
-)
-
-// wire is one direction of a link or of a node's cable.
-type wire struct {
-	way   way
-	index int
-}
-
-func (l *Load) on(w way) *network.Load {
-	return [...]*network.Load{&l.Links, &l.Injected, &l.Ejected}[w]
-}
-
-func (l *Load) bandwidth(m *topology.Machine, w wire) units.Bandwidth {
-	switch {
-	case w.way == between:
-		return m.Cable(topology.Link(w.index)).Bandwidth
-	case w.way == up && l.Injection > 0:
-		return l.Injection
+// value returns a metric of one arc.
+func (l *Load) value(a topology.Arc, metric Metric) float64 {
+	switch metric {
+	case Utilisation:
+		return l.Utilisation(a)
+	case Queueing:
+		return l.Queueing(a)
+	default:
+		return float64(l.Bytes(a))
 	}
-	return m.Cables[m.Hosts[w.index].Class].Bandwidth
 }
 
-// value returns a metric of one wire.
-func (l *Load) value(m *topology.Machine, w wire, metric Metric) float64 {
-	var one [1]float64
-	l.read(m, w, metric, one[:])
-	return one[0]
-}
-
-// read fills values with a metric of the wires from first on.
-func (l *Load) read(m *topology.Machine, first wire, metric Metric, values []float64) {
-	clear(values)
-	load := l.on(first.way)
-	if metric == Queueing {
-		copy(values, window(load.Queue, first.index, len(values)))
+// read fills values with the metric of the arcs from first on. A large grid has millions of links, so their bytes take no call each.
+func (l *Load) read(first topology.Arc, values []float64) {
+	if links := l.Links.Bytes; l.Metric == Bytes && int(first)+len(values) <= len(links) {
+		for i, bytes := range links[first:][:len(values)] {
+			values[i] = float64(bytes)
+		}
 		return
 	}
-	for i, bytes := range window(load.Bytes, first.index, len(values)) {
-		values[i] = float64(bytes)
-	}
-	if metric == Bytes {
-		return
-	}
-	for i, bytes := range values {
-		if values[i] = 0; bytes == 0 {
-			continue
-		}
-		if capacity := float64(l.bandwidth(m, wire{first.way, first.index + i})) * l.Seconds; capacity > 0 {
-			values[i] = bytes / capacity
-		}
+	for i := range values {
+		values[i] = l.value(first+topology.Arc(i), l.Metric)
 	}
 }
 
-// window returns as much as there is of s[from:from+n].
-func window[T any](s []T, from, n int) []T { return s[min(from, len(s)):min(from+n, len(s))] }
-
-// Filter chooses the wires that a map colours.
+// Filter chooses the arcs that a map colours.
 type Filter int
 
 // The filters of any machine. A grid also has one for each direction, numbered from 1 in the order of its ports.

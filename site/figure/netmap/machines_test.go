@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/result"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
 )
@@ -60,9 +61,9 @@ func machines() map[string]*topology.Machine {
 // gather returns the load of every node sending 1 KiB to node 0 by a shortest way.
 func gather(m *topology.Machine) *Load {
 	zero := func(n int) network.Load {
-		return network.Load{Bytes: make([]units.Bytes, n), Queue: make([]float64, n)}
+		return network.Load{Bytes: make([]units.Bytes, n), Queue: make([]float64, n), Rate: slices.Repeat([]units.Bandwidth{1e9}, n)}
 	}
-	load := &Load{Loads: network.Loads{Links: zero(m.Links()), Injected: zero(m.Nodes()), Ejected: zero(m.Nodes())}, Seconds: 1e-3}
+	load := &Load{Load: result.Load{Machine: m, Loads: network.Loads{Links: zero(m.Links()), Injected: zero(m.Nodes()), Ejected: zero(m.Nodes())}, Seconds: 1e-3}}
 	distance := m.Distances(m.Hosts[0].Switch)
 	for n := 1; n < m.Nodes(); n++ {
 		load.Injected.Bytes[n] += units.KiB

@@ -1,6 +1,6 @@
 // Package netmap draws a machine, coloured by the load on each direction of each link.
 //
-// A Map holds what to show: the level of every wire, the scale and the overlay. A layout says where
+// A Map holds what to show: the level of every arc, the scale and the overlay. A layout says where
 // things go, and there is one for each kind of machine. Fitted to a frame, a layout gives a scene.
 package netmap
 
@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/result"
 	"github.com/toruscope/toruscope/site/figure"
 )
 
@@ -32,6 +33,7 @@ type Options struct {
 	// Min and Max fix the ends of the scale, so that several maps can share one. With Max 0 it fits the load.
 	Min, Max float64
 	Caption  string // follows the name of the metric in the legend
+	Caveats  figure.Caveats
 	Overlay  Overlay
 }
 
@@ -41,8 +43,11 @@ type Map struct {
 	options Options
 	layout  layout
 	scale   figure.Scale
-	levels  [3][]uint8 // by way and index; nil for a way that is not coloured
-	peaks   []uint8    // by switch, made when first needed
+	levels  []uint8 // by arc, up to the last that is coloured
+	peaks   []uint8 // by switch, made when first needed
+
+	busiest *topology.Arc // nil if there is no load, or the map is not about it
+	caveats figure.Caveats
 }
 
 // layout is an arrangement of a machine that does not depend on its load.
@@ -86,11 +91,10 @@ func newMap(machine *topology.Machine, o Options, l layout) *Map {
 		m.colourCabling()
 	} else {
 		m.colourLoad()
+		m.findBusiest()
 	}
-	if links := m.levels[between]; links != nil {
-		for _, l := range slices.Concat(o.Overlay.Route, o.Overlay.Loop) {
-			links[l] = 0 // the overlay's arrow takes the place of the link's own
-		}
+	for _, l := range slices.Concat(o.Overlay.Route, o.Overlay.Loop) {
+		m.levels[l] = 0 // the overlay's arrow takes the place of the link's own
 	}
 	return m
 }
@@ -126,10 +130,19 @@ func chooseLayout(m *topology.Machine, o Options) layout {
 	return placeByStress(m)
 }
 
-// Range returns the least load above zero and the greatest, of the wires that the map colours.
+// Load returns the traffic on show, or nil.
+func (m *Map) Load() *result.Load {
+	if m.options.Load == nil {
+		return nil
+	}
+	return &m.options.Load.Load
+}
+
+// Range returns the least load above zero and the greatest, of the arcs that the map colours.
 func (m *Map) Range() (low, high float64) {
 	low = math.Inf(1)
-	m.eachBatch(func(_ wire, values []float64) {
+	first, end := m.coloured()
+	m.eachBatch(first, end, func(_ topology.Arc, values []float64) {
 		for _, v := range values { // min and max of floats are calls in WebAssembly
 			if v > high {
 				high = v
@@ -177,11 +190,11 @@ func (m *Map) footHeight(width float64, legend figure.Legend) float64 {
 	if m.options.Load != nil {
 		height = max(height, figure.ScaleHeight)
 	}
-	return height + 2*margin
+	return height + m.caveats.Height(width-2*margin) + 2*margin
 }
 
 func (m *Map) legend(sc scene, theme *figure.Theme) figure.Legend {
-	return append(sc.legend(theme), m.overlayLegend(theme)...)
+	return slices.Concat(sc.legend(theme), m.busiestKey(theme), m.overlayLegend(theme))
 }
 
 // fit returns the scene in a frame, and the area above the legend. The area does not follow the camera,
@@ -199,6 +212,7 @@ func (m *Map) Draw(s figure.Surface, f figure.Frame) {
 	sc, area := m.fit(f)
 	s.Clip(area.Grow(margin / 2))
 	sc.draw(s, f.Theme)
+	m.drawBusiest(s, sc, f.Theme)
 	m.drawOverlay(s, sc, area, f.Theme)
 	s.Unclip()
 
@@ -213,6 +227,8 @@ func (m *Map) Draw(s figure.Surface, f figure.Frame) {
 		m.explainBlank(s, corner.Add(figure.Pt(36, 24)), width-36, f.Theme)
 	}
 	m.legend(sc, f.Theme).Draw(s, corner.Add(offset), room, f.Theme)
+	width := f.Width - 2*margin
+	m.caveats.Draw(s, figure.Pt(margin, f.Height-margin/2-m.caveats.Height(width)), width, f.Theme)
 }
 
 // explainBlank says, where the colour bar would be, why no link has a colour.
@@ -221,8 +237,11 @@ func (m *Map) explainBlank(s figure.Surface, at figure.Point, width float64, the
 		return
 	}
 	why := "No traffic crossed these links."
-	if m.options.Load.Metric == Queueing {
+	switch first, _ := m.coloured(); {
+	case m.options.Load.Metric == Queueing:
 		why = "Nothing had to queue on these links."
+	case m.options.Load.Metric == Utilisation && m.options.Load.Rate(first) == 0:
+		why = "Nothing limits these links."
 	}
 	s.Text(at, theme.Label().Shorten(why, width), theme.Label())
 }

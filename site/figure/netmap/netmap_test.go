@@ -117,8 +117,8 @@ func TestMapsCanShareAScale(t *testing.T) {
 	machine := grid(true, 3, 3)
 	m := New(machine, Options{Load: gather(machine)})
 	_, high := m.Range()
-	if shared := m.With(Options{Load: gather(machine), Max: 2 * high}); slices.Max(shared.levels[between]) != figure.Levels/2+1 {
-		t.Errorf("half the scale has level %d", slices.Max(shared.levels[between]))
+	if shared := m.With(Options{Load: gather(machine), Max: 2 * high}); slices.Max(shared.levels) != figure.Levels/2+1 {
+		t.Errorf("half the scale has level %d", slices.Max(shared.levels))
 	}
 }
 

@@ -3,6 +3,8 @@ package view
 import (
 	"github.com/toruscope/toruscope/engine/observe/export"
 	"github.com/toruscope/toruscope/site/app"
+	"github.com/toruscope/toruscope/site/figure"
+	"github.com/toruscope/toruscope/site/figure/netmap"
 	"github.com/toruscope/toruscope/site/job"
 )
 
@@ -10,6 +12,7 @@ import (
 type Exports struct {
 	App     *app.App
 	Formats []export.Format
+	Of      figure.Figure // that they stand under
 
 	run  Seen[*app.Run]
 	file job.Slot[[]byte]
@@ -33,5 +36,9 @@ func (c *Exports) start(format export.Format) {
 			c.file.Err = nil
 		}
 	}
-	job.Export.Into(&c.file, c.App.Jobs, job.ExportInput{Source: c.App.Run.Source, Format: format, Messages: c.App.Run.Result.Summary.Messages})
+	in := job.ExportInput{Source: run.Source, Format: format, Messages: run.Result.Summary.Messages}
+	if m, isMap := c.Of.(*netmap.Map); isMap && format == export.LinksCSV {
+		in.Load = m.Load()
+	}
+	job.Export.Into(&c.file, c.App.Jobs, in)
 }

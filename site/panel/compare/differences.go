@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -74,11 +75,9 @@ func figures(pinned, current *result.Summary) [][]string {
 	add("Average over ranks", figure.Seconds, func(s *result.Summary) float64 { return s.AvgSeconds })
 	add("Messages", figure.Count, func(s *result.Summary) float64 { return float64(s.Messages) })
 	add("Bytes", figure.Bytes, func(s *result.Summary) float64 { return float64(s.Bytes) })
-	add("Busiest link", figure.Bytes, func(s *result.Summary) float64 {
-		if s.Busiest == nil {
-			return 0
-		}
-		return float64(s.Busiest.Bytes)
-	})
-	return rows
+	add("Busiest link", figure.Bytes, func(s *result.Summary) float64 { return float64(busiest(s).Bytes) })
+	add("Its utilisation", figure.Fraction, func(s *result.Summary) float64 { return busiest(s).Utilisation })
+	return append(rows, []string{"Its place", busiest(pinned).Name, busiest(current).Name, ""})
 }
+
+func busiest(s *result.Summary) *result.Link { return cmp.Or(s.Busiest, &result.Link{Name: "none"}) }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/observe/timeline"
+	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/site/app"
 	"github.com/toruscope/toruscope/site/figure"
 	"github.com/toruscope/toruscope/site/figure/chart"
@@ -73,13 +74,13 @@ func (c *Detail) openRank(r int) { timelinepanel.Open(c.app, r) }
 
 func (c *Detail) plot() {
 	r := c.reading.Value
-	if r == nil || r.Transfers.Total == 0 {
+	if r == nil || r.Passages.Total == 0 {
 		return
 	}
-	series := func(name string, hue int, bytes []float64) chart.Series {
+	series := func(name string, hue int, bytes []units.Bytes) chart.Series {
 		s, slice := chart.Series{Name: name, Style: chart.Area, Hue: hue}, r.Duration.Seconds()/float64(len(bytes))
 		for i, b := range append(bytes, 0) {
-			s.Points = append(s.Points, chart.Point{X: float64(i) * slice, Y: b / slice})
+			s.Points = append(s.Points, chart.Point{X: float64(i) * slice, Y: float64(b) / slice})
 		}
 		return s
 	}
@@ -97,20 +98,24 @@ func (c *Detail) remark() string {
 	switch r := c.reading.Value; {
 	case r == nil:
 		return ""
-	case r.Transfers.Total == 0:
+	case r.Passages.Total == 0:
 		return "No traffic passed here."
 	case len(r.Routes) > 0:
-		return "The map marks the routes of the data sent from here. " + view.Notes(r.Notes)
+		return "The map marks the routes of the data sent from here."
 	default:
-		return view.Notes(r.Notes)
+		return ""
 	}
 }
 
-func (c *Detail) caption() string { return view.Caption(&c.reading.Value.Transfers, "wire message") }
+func (c *Detail) caption() string { return view.Caption(&c.reading.Value.Passages, "wire message") }
 
 var transferColumns = []string{"Ranks", "Kind", "Size", "Network", "Start", "Arrival"}
 
 func (c *Detail) transfer(i int) []string {
-	t := c.reading.Value.Transfers.Items[i]
-	return []string{fmt.Sprint(t.Src, " → ", t.Dst), t.Leg.String(), t.Bytes.String(), gantt.NetworkName(t.Network), t.Start.String(), t.End.String()}
+	t := c.reading.Value.Passages.Items[i]
+	size := t.Bytes.String()
+	if t.Here < t.Bytes {
+		size = t.Here.String() + " of " + size
+	}
+	return []string{fmt.Sprint(t.Src, " → ", t.Dst), t.Leg.String(), size, gantt.NetworkName(t.Network), t.Start.String(), t.End.String()}
 }

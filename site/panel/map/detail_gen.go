@@ -203,7 +203,7 @@ func (c *Detail) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				vgcomp.Caption = c.caption()
 				vgcomp.Columns = transferColumns
 				vgcomp.Row = c.transfer
-				vgcomp.Rows = len(c.reading.Value.Transfers.Items)
+				vgcomp.Rows = len(c.reading.Value.Passages.Items)
 				vgout.Components = append(vgout.Components, vgcomp)
 				vgn = &vugu.VGNode{Component: vgcomp}
 				vgparent.AppendChild(vgn)

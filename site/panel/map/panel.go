@@ -10,7 +10,6 @@ import (
 	"github.com/toruscope/toruscope/site/figure"
 	"github.com/toruscope/toruscope/site/figure/netmap"
 	"github.com/toruscope/toruscope/site/figure/view"
-	"github.com/toruscope/toruscope/site/job"
 )
 
 var formats = []export.Format{export.LinksCSV}
@@ -34,7 +33,7 @@ type Panel struct {
 	machine    string // with the experiment, what the cameras and the selection belong to
 	drawn      view.Seen[drawing]
 	ranged     view.Seen[drawing]
-	low        float64 // of the film's one scale
+	low        float64 // of the frames' one scale
 	high       float64
 }
 
@@ -46,7 +45,7 @@ type drawing struct {
 	plane    [2]int
 	filter   netmap.Filter
 	log      bool
-	reel     *job.Reel
+	frames   *timeline.Frames
 	frame    int
 	selected figure.Target
 	reading  *timeline.Reading
@@ -67,7 +66,7 @@ func (c *Panel) Compute() {
 		run: a.Run, metric: netmap.Metrics[Metric.Index(a)], log: Scale.Index(a) == 1,
 		layout: c.settings.layout.Options[c.settings.layout.Index(a)].Value,
 		plane:  c.settings.planes[c.settings.plane.Index(a)], filter: c.settings.filters[c.settings.filter.Index(a)],
-		reel: c.player.film(), frame: c.player.frame, selected: c.detail.target, reading: c.detail.reading.Value,
+		frames: c.player.frames(), frame: c.player.frame, selected: c.detail.target, reading: c.detail.reading.Value,
 	}
 	if c.drawn.Changed(d) {
 		c.draw(d)
@@ -105,10 +104,6 @@ func (c *Panel) click(t figure.Target) {
 	c.App.Host.Window.Reveal("map-selection")
 }
 
-func (c *Panel) queueUnknown() bool {
-	return c.player.film() != nil && c.player.film().Cut != timeline.ByTime && netmap.Metrics[Metric.Index(c.App)] == netmap.Queueing
-}
-
 func (c *Panel) draw(d drawing) {
 	o := netmap.Options{Load: LoadOf(c.App, d.run), Plane: d.plane, Filter: d.filter, Log: d.log, Overlay: netmap.Overlay{Selected: d.selected}}
 	if d.reading != nil {
@@ -117,7 +112,7 @@ func (c *Panel) draw(d drawing) {
 	if d.layout == matrix {
 		o.View = netmap.Matrix
 	}
-	if d.reel != nil {
+	if d.frames != nil {
 		c.showFrame(&o, d)
 	}
 	redraw := func(old *netmap.Map, wanted bool) *netmap.Map {
@@ -136,19 +131,18 @@ func (c *Panel) draw(d drawing) {
 
 // showFrame turns the options of a whole run into those of one frame, on a scale that all frames share.
 func (c *Panel) showFrame(o *netmap.Options, d drawing) {
-	load := o.Load
-	if c.queueUnknown() {
-		load.Metric = netmap.Utilisation
-	}
-	if c.ranged.Changed(drawing{metric: d.metric, layout: d.layout, filter: d.filter, reel: d.reel}) {
-		if load.Loads, load.Seconds = d.reel.Most, 1; load.Metric == netmap.Utilisation {
-			load.Loads = d.reel.MostPerSecond
+	load, whole := o.Load, d.run.Result.Load()
+	if c.ranged.Changed(drawing{metric: d.metric, layout: d.layout, filter: d.filter, frames: d.frames}) {
+		if load.Load = d.frames.Peaks(whole); load.Metric == netmap.Utilisation {
+			load.Load = d.frames.PeakUtilisation(whole)
 		}
-		c.low, c.high = netmap.New(d.run.Result.Machine, *o).Range()
+		c.low, c.high = netmap.New(whole.Machine, *o).Range()
 	}
-	frame := d.reel.Frames[d.frame]
-	load.Loads, load.Seconds = d.reel.Loads(d.frame), (frame.To - frame.From).Seconds()
-	o.Min, o.Max, o.Caption = min(c.low, c.high/1000), c.high, frameName(frame)
+	load.Load = d.frames.Load(whole, d.frame)
+	o.Min, o.Max, o.Caption = min(c.low, c.high/1000), c.high, frameName(d.frames.List[d.frame])
+	if notes := d.frames.Notes; len(notes) > 0 {
+		o.Caveats = figure.Caveats{view.Notes(notes)}
+	}
 }
 
 // Still returns the map as the data URL of an image, for readers of an embed who have no scripts.

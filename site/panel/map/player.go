@@ -8,53 +8,50 @@ import (
 	"github.com/toruscope/toruscope/engine/observe/timeline"
 	"github.com/toruscope/toruscope/site/app"
 	"github.com/toruscope/toruscope/site/figure"
-	"github.com/toruscope/toruscope/site/figure/netmap"
 	"github.com/toruscope/toruscope/site/figure/view"
 	"github.com/toruscope/toruscope/site/job"
 	"github.com/toruscope/toruscope/site/widget"
 )
 
-// Player records the run on show as a film, when one is asked for, and moves through its frames.
+// Player records the run on show frame by frame, when that is asked for, and moves through the frames.
 type Player struct {
 	app    *app.App
 	wanted bool
-	asked  view.Seen[filmRequest]
-	reel   job.Slot[*job.Reel]
+	asked  view.Seen[framesRequest]
+	record job.Slot[*timeline.Frames]
 	frame  int
 	stop   func() // nil unless it is playing
 }
 
-type filmRequest struct {
+type framesRequest struct {
 	run    *app.Run
 	period int
-	queues bool
 }
 
 func (c *Player) update(a *app.App) {
 	c.app, c.wanted = a, period.Index(a) > 0
 	cut := timeline.Cut(max(0, period.Index(a)-1))
-	queues := cut == timeline.ByTime && netmap.Metrics[Metric.Index(a)] == netmap.Queueing
-	if c.asked.Changed(filmRequest{a.Run, period.Index(a), queues}) {
+	if c.asked.Changed(framesRequest{a.Run, period.Index(a)}) {
 		c.pause()
-		if view.Forget(&c.reel); c.wanted {
-			view.Ask(a, job.Film, &c.reel, job.Shoot{Cut: cut, Queues: queues})
+		if view.Forget(&c.record); c.wanted {
+			view.Ask(a, job.Frames, &c.record, cut)
 		}
 	}
-	if film := c.film(); film == nil {
+	if frames := c.frames(); frames == nil {
 		c.frame = 0
 	} else if c.stop == nil {
 		kept, _ := strconv.Atoi(a.View(frameKey)) // none means the first
-		c.frame = figure.Clamp(kept-1, 0, len(film.Frames)-1)
+		c.frame = figure.Clamp(kept-1, 0, len(frames.List)-1)
 	}
 }
 
-// retry asks again for a film whose recording was cancelled.
-func (c *Player) retry() { c.asked = view.Seen[filmRequest]{} }
+// retry asks again for frames whose recording was cancelled.
+func (c *Player) retry() { c.asked = view.Seen[framesRequest]{} }
 
-// film returns nil unless there are frames to show.
-func (c *Player) film() *job.Reel {
-	if reel := c.reel.Value; reel != nil && len(reel.Frames) > 0 {
-		return reel
+// frames returns nil unless there are frames to show.
+func (c *Player) frames() *timeline.Frames {
+	if frames := c.record.Value; frames != nil && len(frames.List) > 0 {
+		return frames
 	}
 	return nil
 }
@@ -71,15 +68,15 @@ func (c *Player) toggle() {
 		c.pause()
 		return
 	}
-	if c.frame == len(c.film().Frames)-1 {
+	if c.frame == len(c.frames().List)-1 {
 		c.frame = 0
 	}
 	c.playOn()
 }
 
-// playOn shows the frame for a while and then goes to the next. A film lasts about eight seconds.
+// playOn shows the frame for a while and then goes to the next. All of them take about eight seconds.
 func (c *Player) playOn() {
-	frames := len(c.film().Frames)
+	frames := len(c.frames().List)
 	c.stop = c.app.After(min(time.Second, max(40*time.Millisecond, 8*time.Second/time.Duration(frames))), func() {
 		c.stop = func() {}
 		if c.frame = min(c.frame+1, frames-1); c.frame < frames-1 {
@@ -116,9 +113,9 @@ func frameName(f timeline.Frame) string {
 }
 
 func (c *Player) position() string {
-	film := c.film()
-	f := film.Frames[c.frame]
-	text := fmt.Sprintf("%d of %d: %s", c.frame+1, len(film.Frames), frameName(f))
+	frames := c.frames()
+	f := frames.List[c.frame]
+	text := fmt.Sprintf("%d of %d: %s", c.frame+1, len(frames.List), frameName(f))
 	if f.Name != "" {
 		text += ", " + interval(f)
 	}
@@ -130,5 +127,5 @@ func (c *Player) position() string {
 	default:
 		text += ", " + widget.Count(f.InNode) + " of them inside nodes"
 	}
-	return text + ". " + view.Notes(film.Notes)
+	return text + "."
 }

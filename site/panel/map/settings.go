@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/toruscope/toruscope/engine/machine/topology"
-	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/site/app"
 	"github.com/toruscope/toruscope/site/figure/netmap"
 	"github.com/toruscope/toruscope/site/figure/view"
@@ -81,8 +80,5 @@ func settingsOf(m *topology.Machine, embedded bool) machineSettings {
 
 // LoadOf returns the traffic of a whole run, in the chosen metric.
 func LoadOf(a *app.App, run *app.Run) *netmap.Load {
-	load := netmap.LoadOf(run.Result, netmap.Metrics[Metric.Index(a)])
-	injection := run.Config.Node.NIC.Injection
-	load.Injection = injection.Bandwidth * units.Bandwidth(max(1, injection.Ports))
-	return load
+	return &netmap.Load{Load: run.Result.Load(), Metric: netmap.Metrics[Metric.Index(a)]}
 }

@@ -1,0 +1,24 @@
+package timeline_test
+
+import (
+	"testing"
+
+	"github.com/toruscope/toruscope/engine/observe/timeline"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+func TestComputationBesideARingIsAStrandAndTheCriticalPath(t *testing.T) {
+	s := newSubject(t, "topology.geometry=4 node.progress=async", "workload.sequence=(allreduce 1MiB ring & compute 2ms)")
+	tl := s.record(t, timeline.DefaultBounds())
+	checkSpans(t, s, tl)
+	lasted := map[string]units.Time{}
+	for _, strand := range tl.Strands[2] {
+		lasted[tl.Phases[strand.Phase]] += strand.To - strand.From
+	}
+	if lasted["compute"] < 2*units.Millisecond || len(lasted) < 2 {
+		t.Errorf("the strands of rank 2 lasted %v", lasted)
+	}
+	if len(tl.Path) > 0 {
+		t.Errorf("the computation is the whole critical path, which has the transfers %+v", tl.Path)
+	}
+}

@@ -1,0 +1,54 @@
+package mappanel
+
+import (
+	"bytes"
+	"encoding/csv"
+	"strconv"
+	"testing"
+
+	"github.com/toruscope/toruscope/engine/observe/export"
+	"github.com/toruscope/toruscope/site/figure"
+	"github.com/toruscope/toruscope/site/figure/figuretest"
+)
+
+// busiestInCSV returns the name and the bytes of the first row with the highest utilisation, in the table of the map on show.
+func (b bench) busiestInCSV() (name, carried string) {
+	var file bytes.Buffer
+	if err := export.WriteLinks(&file, *b.panel.flat.Load()); err != nil {
+		b.Fatal(err)
+	}
+	rows, err := csv.NewReader(&file).ReadAll()
+	if err != nil {
+		b.Fatal(err)
+	}
+	most := 0.0
+	for _, row := range rows[1:] {
+		if u, _ := strconv.ParseFloat(row[6], 64); u > most {
+			most, name, carried = u, row[3]+" → "+row[4], row[5]
+		}
+	}
+	return name, carried
+}
+
+func TestEveryViewNamesTheSameBusiestLink(t *testing.T) {
+	for _, machine := range []string{"name=fat_tree", "name=star", "name=dragonfly", "geometry=5x3"} {
+		for _, model := range []string{"logp", "pisces", "flow"} {
+			b := start(t, "workload.collective=gather workload.algorithm=linear workload.size=4KiB topology."+machine+" switch.name="+model)
+			b.show()
+			m, want := b.panel.flat, b.panel.App.Run.Result.Summary.Busiest
+			name, carried := b.busiestInCSV()
+			if name != want.Name || carried != strconv.FormatInt(int64(want.Bytes), 10) || m.Table().Row(0).Cells[0] != want.Name ||
+				!figuretest.Draw(m, figure.NewFrame(m, 860, figure.Light)).Says("busiest: "+want.Name) {
+				t.Errorf("%s, %s: the readout has %+v, the CSV %s with %s, and the table %q", machine, model, want, name, carried, m.Table().Row(0).Cells)
+			}
+		}
+	}
+}
+
+func TestCSVIsOfTheFrameOnShow(t *testing.T) {
+	b := start(t, "defaults=bare topology.geometry=8 workload.collective=scatter workload.radix=2 workload.algorithm=knomial workload.size=1MiB switch.name=flow")
+	b.show(period.Key, "step", frameKey, "3")
+	if _, carried := b.busiestInCSV(); carried != "1048576" {
+		t.Errorf("the busiest link of the last step carried %s", carried)
+	}
+}
