@@ -15,7 +15,7 @@ import (
 
 // busyWorkload has short, eager and long messages, inside nodes and between them, with copies, reductions and contention.
 const busyWorkload = `workload.ppn = 2
-workload.sequence = allreduce 8B, allgather 40B bruck, random 4000B, alltoall 20KB, allreduce 64KiB sst:default, incast 600B, shift 300KB distance=5
+workload.sequence = allreduce 8B, alltoall 40B bruck, random 4000B, alltoall 20KB, allreduce 64KiB sst:default, incast 600B, shift 300KB distance=5
 `
 
 // samples are values for the keys whose type suggests none. A new key of such a type needs a line here, or Suggest in its row.
@@ -30,7 +30,7 @@ var samples = map[string][]string{
 }
 
 // exempt are the keys that only describe an experiment, or that show only in larger ones than these.
-var exempt = []string{"calibration", "calibration_values", "measurements", "switch.flow.tolerance", "node.memory.mtu", "workload.memory", "node.proc.block_overhead", "mpi.reduce_segment"}
+var exempt = []string{"calibration", "calibration_values", "measurements", "switch.flow.tolerance", "node.memory.mtu", "workload.memory", "mpi.reduce_segment"}
 
 func sampleFiles() input.Files {
 	return input.Files{
@@ -146,7 +146,7 @@ func TestEveryKeyChangesTheResultOrIsReported(t *testing.T) {
 		})
 	}
 	for _, model := range choicesOf("switch.name") {
-		for _, defaults := range []string{"bare"} {
+		for _, defaults := range choicesOf("defaults") {
 			text := "switch.name = " + model + "\ndefaults = " + defaults + "\ntopology.geometry = [4,2]\n" + busyWorkload
 			check(model+" "+defaults, text, func(name string) bool { return !ofJob(name) })
 		}
@@ -161,13 +161,18 @@ func TestEveryKeyChangesTheResultOrIsReported(t *testing.T) {
 		"workload.sequence = allreduce 8KB, shift 1KB", "workload.sequence = compute 1us, allreduce 8KB ring", "workload.file = ping.goal", "workload.file = sum.trace",
 	}
 	for _, application := range choicesOf("node.app1.name") {
-		jobs = append(jobs, "node.app1.name = "+application)
+		jobs = append(jobs, "node.app1.name = "+application+"\nnode.app1.argv = -iterations 1")
 	}
-	for _, job := range jobs {
+	for i, job := range jobs {
 		text := "topology.geometry = [4,3]\n" + job
 		if !strings.Contains(job, "workload.file") && !strings.Contains(job, "sendrecv") { // they have ranks of their own
 			text += "\nnode.app1.size = 8"
 		}
-		check(job, text, ofJob)
+		check(job, text, func(name string) bool {
+			key, _ := config.Lookup(name)
+			placing := key.When.Key != "" || name == "node.app1.allocation" || name == "node.app1.indexing" // which is the same for every job
+			replacing := strings.Contains(job, "app1.name") && within("workload.")(name)
+			return ofJob(name) && (i == 0 || !placing) && !replacing
+		})
 	}
 }

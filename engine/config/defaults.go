@@ -27,7 +27,7 @@ func (c *Config) defaultsKeys() []Key {
 		Help: "The values of the keys that are not set: realistic is one plausible cluster under every model, and bare gives the times of SST/macro and SimGrid."}}
 }
 
-// impliedDefaults knows SST/macro's files by node.name, which they must set. A calibration that
+// impliedDefaults knows SST/macro's files by node.name, or by node.model as its older ones have it. A calibration that
 // names no defaults is from a release that had only the bare ones.
 func (c *Config) impliedDefaults() string {
 	if c.IsSet("node.name") || c.IsSet("calibration") {

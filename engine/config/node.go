@@ -93,7 +93,7 @@ func (c *Config) nodeKeys() []Key {
 			Unless: Exception{"while node.proc.uncached_bandwidth is unlimited", func() bool { return p.UncachedBandwidth == 0 }},
 			Help:   "The bytes of each step that are spared that cost."},
 	},
-		inert("there is one model of a node", "name"),
+		[]Key{{Name: "name", Aliases: []string{"model"}, Inert: "there is one model of a node"}},
 		inert(noEffectInSST, "nsockets"),
 		inert("applications' loops are not simulated", "lib_compute_unroll_loops"),
 	))
