@@ -16,6 +16,7 @@ import (
 const (
 	// Bytes, with the slack of growing pools.
 	rankSize, linkSize = 170, 20
+	streamSize         = 260 // of each stream of a rank that forks
 	openSize           = 230 // of a send or a receive that is under way
 
 	// Nanoseconds.
@@ -64,7 +65,7 @@ func scale[T ~int64](unit T, by float64) T { return T(min(float64(unit)*by, 1<<6
 func (x *Experiment) nativeCost() Cost {
 	cfg, traffic := x.Config, x.sample()
 	d := x.demand(traffic)
-	p := network.Price{Memory: rankSize*d.Ranks + linkSize*float64(d.Machine.Links()), PerOpen: openSize, Advice: doLess}
+	p := network.Price{Memory: (rankSize+streamSize*traffic.streams)*d.Ranks + linkSize*float64(d.Machine.Links()), PerOpen: openSize, Advice: doLess}
 	sim.ModelOf(cfg).Estimate(d, &p)
 	if m := cfg.Node.Memory; m.Model == config.Pisces && sim.ProtocolOf(cfg) == sim.Handshake {
 		pieces := d.Bytes / float64(m.MTU) // at most: a rendezvous between nodes copies nothing

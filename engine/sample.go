@@ -28,7 +28,8 @@ type shape struct {
 	heldHops float64
 	remote   float64 // the share of the bytes that leave their node
 	// uneven is how far the ranks differ in the hops of all their routes, from 0 to 1.
-	uneven float64
+	uneven  float64
+	streams float64 // the most that a rank has at once, averaged over ranks; 0 if none forks
 }
 
 // sample reads the first steps of a few ranks. A program that waits to be told what completes cannot be read so.
@@ -46,7 +47,7 @@ func (x *Experiment) sample() (s shape) {
 		s.hops, s.byteHops, routes, bytes = s.hops+t.hops, s.byteHops+t.byteHops, routes+t.routes, bytes+t.bytes
 		s.open, s.openHops, longest = s.open+t.mostOpen, s.openHops+t.mostHops, max(longest, t.hops)
 		s.heldHops += min(max(t.hops/2, t.mostHops), directions*t.mostHops) // t.hops has sends and receives
-		local += t.local
+		local, s.streams = local+t.local, s.streams+t.mostStreams
 		if ranks, budget = ranks+1, budget-t.ops; ranks >= leastRanks && budget <= 0 {
 			break
 		}
@@ -55,7 +56,7 @@ func (x *Experiment) sample() (s shape) {
 		s.uneven = 1 - s.hops/ranks/longest
 	}
 	s.hops, s.byteHops, s.open, s.openHops = s.hops/max(routes, 1), s.byteHops/max(bytes, 1), s.open/ranks, s.openHops/ranks
-	s.heldHops, s.remote = s.heldHops/ranks, 1-local/max(bytes, 1)
+	s.heldHops, s.streams, s.remote = s.heldHops/ranks, s.streams/ranks, 1-local/max(bytes, 1)
 	return s
 }
 
@@ -79,6 +80,7 @@ type trail struct {
 	ops                           int64
 	routes, hops, bytes, byteHops float64
 	local                         float64 // bytes
+	mostStreams                   float64
 	mostOpen, mostHops            float64
 }
 
@@ -104,7 +106,10 @@ func (x *Experiment) follow(p program.Program, r program.Rank, ops int64) (t tra
 		if stream == p {
 			strands = 1
 		}
-		strands += float64(max(len(step.Forks)-1, 0))
+		if len(step.Forks) > 0 {
+			strands += float64(len(step.Forks) - 1)
+			t.mostStreams = max(t.mostStreams, 1+strands)
+		}
 		stride := 1 + 2*(len(step.Ops)/routesInStep) // odd, so as to meet both kinds where they alternate
 		for i := 0; i < len(step.Ops); i += stride {
 			op, weight := &step.Ops[i], float64(stride)
