@@ -67,8 +67,8 @@ type Network struct {
 	now     units.Time
 	events  queue // of flows, by the time at which they begin or end
 	pending int   // transfers and timers
-	// parked holds, by NIC, a flow of its own that has finished. In rings and pipelines its route serves again.
-	parked  []int32
+	// recent holds, by NIC, a flow of its own that has finished. In rings and pipelines its route serves again.
+	recent  []int32
 	begun   []int32 // flows that began at this instant
 	met     int32   // 0 if none of those found another flow on its route
 	arrived []Arrival
@@ -78,8 +78,8 @@ type Network struct {
 // New returns an idle network.
 func New(m *topology.Machine, router routing.Router, spec Spec) *Network {
 	n := &Network{resourceMap: newResourceMap(m, router, spec), pacer: newPacer(spec.Tolerance)}
-	n.parked = make([]int32, m.NICs())
-	n.gauges = make([]gauge, len(n.resources))
+	n.recent = make([]int32, m.NICs())
+	n.fillings = make([]filling, len(n.resources))
 	n.events.prepare()
 	n.levels.prepare()
 	return n
@@ -118,11 +118,11 @@ func (n *Network) startAlong(hops []routing.Hop, slot int32, at units.Time, path
 
 // take returns a record for a flow from a NIC.
 func (n *Network) take(from topology.NIC) int32 {
-	i := n.parked[from]
+	i := n.recent[from]
 	if i == 0 {
 		return n.flows.Take()
 	}
-	n.parked[from] = 0
+	n.recent[from] = 0
 	return i
 }
 
@@ -230,9 +230,9 @@ func (n *Network) admit() {
 	n.begun, n.met = n.begun[:0], 0
 }
 
-// life guesses how long a new flow will last. Only a pacer in debt asks, so the others are spared the search.
+// life guesses how long a new flow will last. Only a pacer that is over budget asks, so the others are spared the search.
 func (n *Network) life(f *flow) float64 {
-	if n.credit >= 0 {
+	if n.budget >= 0 {
 		return 0
 	}
 	return float64(f.drain) * float64(n.crowd(f))
@@ -246,7 +246,7 @@ func (n *Network) leave(i int32, f *flow) {
 	if f.bottleneck != none {
 		n.settle(i, f)
 	}
-	before, resources := len(n.eased), n.resources
+	before, resources := len(n.relieved), n.resources
 	for _, u := range n.uses[f.first : f.first+f.length] {
 		r := &resources[u.resource]
 		r.count--
@@ -259,13 +259,13 @@ func (n *Network) leave(i int32, f *flow) {
 			n.uses[moved.use].place = u.place
 		}
 		if r.holding > 0 {
-			n.eased = append(n.eased, u.resource)
+			n.relieved = append(n.relieved, u.resource)
 		}
 	}
 	if n.spec.CongestionLoss != 0 {
 		n.congest(f)
 	}
-	if len(n.eased) > before {
+	if len(n.relieved) > before {
 		n.changed(n.now, float64(n.now-f.began))
 	}
 }
@@ -278,8 +278,8 @@ func (n *Network) finish(i int32, f *flow) {
 	a.Kind = f.kind
 	f.queued, f.draining = event.Never, false
 	n.pending--
-	if parked := &n.parked[f.path.From]; *parked == 0 && !f.timer {
-		*parked = i
+	if recent := &n.recent[f.path.From]; *recent == 0 && !f.timer {
+		*recent = i
 	} else {
 		n.flows.Put(i)
 	}

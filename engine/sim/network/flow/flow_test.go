@@ -295,7 +295,7 @@ func allToAll(nodes int) []transfer {
 func TestDenseTrafficStaysWithinTolerance(t *testing.T) {
 	transfers := allToAll(36)
 	exact, paced := torus(Spec{}, []int{6, 6}), torus(Spec{Tolerance: 0.01}, []int{6, 6})
-	paced.credit = -1 << 40 // as deep in debt as a large run gets
+	paced.budget = -1 << 40 // as far over budget as a large run gets
 	want, _ := play(exact, transfers)
 	got, _ := play(paced, transfers)
 	if exact.Slack() != 0 || paced.Slack() == 0 || paced.rising >= exact.rising {

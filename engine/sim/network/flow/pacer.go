@@ -9,12 +9,12 @@ const (
 	// window merges events that differ only by rounding into one solve.
 	window = units.Picosecond / 10
 
-	// Work is counted in visits to a flow on a resource. A run may spend allowance, and wage more for each change.
-	allowance = 1 << 23
-	wage      = 32
-	// The slack grows with the debt and with the size of a solve, so that runs that are nearly affordable stay nearly exact.
-	slackPerDebt = 1e-9
-	slackPerWork = 5e-7
+	// Work is counted in visits to a flow on a resource. A run may spend firstBudget, and budgetPerChange more for each change.
+	firstBudget     = 1 << 23
+	budgetPerChange = 32
+	// The slack grows with the overrun of the budget and with the size of a solve, so that runs that are nearly affordable stay nearly exact.
+	slackPerOverrun = 1e-9
+	slackPerWork    = 5e-7
 	// spread is how many times the mean slack any one flow may be given.
 	spread = 8
 )
@@ -28,23 +28,23 @@ const (
 type pacer struct {
 	tolerance float64
 	deadline  units.Time // no event after this is handled before solving; event.Never if rates are right
-	credit    int
+	budget    int
 	spent     int64
 
-	slack, widest float64    // the fraction allowed while in debt, and the most that was used
+	slack, widest float64    // the fraction allowed while over budget, and the most that was used
 	changes, sum  float64    // the changes that wait, and the sum of the times until which each might
 	latest        units.Time // that any of them may wait until
 }
 
 func newPacer(tolerance float64) pacer {
-	return pacer{tolerance: tolerance, deadline: event.Never, latest: event.Never, credit: allowance}
+	return pacer{tolerance: tolerance, deadline: event.Never, latest: event.Never, budget: firstBudget}
 }
 
 // changed notes that a flow with a life of about that many ticks has begun or ended.
 func (p *pacer) changed(now units.Time, life float64) {
 	soon := min(now+window, units.MaxTime)
-	p.credit += wage
-	if p.credit >= 0 || p.slack == 0 {
+	p.budget += budgetPerChange
+	if p.budget >= 0 || p.slack == 0 {
 		p.deadline = min(p.deadline, soon)
 		return
 	}
@@ -60,9 +60,9 @@ func (p *pacer) solved(work int) {
 	}
 	p.deadline, p.latest, p.changes, p.sum = event.Never, event.Never, 0, 0
 	p.spent += int64(work)
-	p.credit -= work
-	if p.credit < 0 {
-		p.slack = min(float64(-p.credit)*slackPerDebt, float64(work)*slackPerWork, p.tolerance)
+	p.budget -= work
+	if p.budget < 0 {
+		p.slack = min(float64(-p.budget)*slackPerOverrun, float64(work)*slackPerWork, p.tolerance)
 	}
 }
 

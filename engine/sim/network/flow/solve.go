@@ -12,20 +12,20 @@ import "math"
 // stops short of it, or rises past it, opens its other resources. The work
 // thus follows the flows whose rates change, not all those that are connected.
 type solver struct {
-	fresh []int32 // flows that wait for their first rate
-	eased []int32 // bottlenecks that a flow has left
+	fresh    []int32 // flows that wait for their first rate
+	relieved []int32 // bottlenecks that a flow has left
 
-	gauges    []gauge // by resource
-	rising    uint32  // the mark of open resources and rising flows; rising+1 marks the flows that have stopped
-	level     int64   // how high rates have risen
-	levels    queue   // where to look next: resources by number, and flows by the complement of theirs
-	unstopped int     // flows that are still rising. Once there are none, what is left in levels can change nothing
-	work      int     // members visited
-	retimed   int     // flows whose rates changed in the last solve
+	fillings  []filling // by resource
+	rising    uint32    // the mark of open resources and rising flows; rising+1 marks the flows that have stopped
+	level     int64     // how high rates have risen
+	levels    queue     // where to look next: resources by number, and flows by the complement of theirs
+	unstopped int       // flows that are still rising. Once there are none, what is left in levels can change nothing
+	work      int       // members visited
+	retimed   int       // flows whose rates changed in the last solve
 }
 
-// gauge is the state of a resource in the solve whose mark it has.
-type gauge struct {
+// filling is the state of a resource in the solve whose mark it has.
+type filling struct {
 	mark   uint32
 	rising int32   // flows that have no rate yet
 	spare  float64 // the capacity left for them
@@ -45,7 +45,7 @@ func (n *Network) solve() {
 	} else {
 		n.openChanged()
 	}
-	n.fresh, n.eased, n.retimed = n.fresh[:0], n.eased[:0], 0
+	n.fresh, n.relieved, n.retimed = n.fresh[:0], n.relieved[:0], 0
 	for n.unstopped > 0 {
 		n.level = n.levels.least()
 		if item := n.levels.pop(); item >= 0 {
@@ -63,8 +63,8 @@ func (n *Network) openChanged() {
 	for _, i := range n.fresh {
 		n.release(i, &n.flows.Items[i])
 	}
-	for _, r := range n.eased {
-		if n.gauges[r].mark != n.rising {
+	for _, r := range n.relieved {
+		if n.fillings[r].mark != n.rising {
 			n.open(r)
 		}
 	}
@@ -73,7 +73,7 @@ func (n *Network) openChanged() {
 // openAll starts the filling again from nothing. When most flows are going to
 // change anyway, one pass in the order of memory is far cheaper than finding out which.
 func (n *Network) openAll() {
-	flows, gauges, mark := n.flows.Items, n.gauges, n.rising
+	flows, fillings, mark := n.flows.Items, n.fillings, n.rising
 	for i := range flows {
 		f := &flows[i]
 		if !f.draining {
@@ -84,7 +84,7 @@ func (n *Network) openAll() {
 		n.levels.push(levelOf(f.ceiling)+1, ^int32(i))
 		n.work += int(f.length)
 		for _, u := range n.uses[f.first : f.first+f.length] {
-			if g := &gauges[u.resource]; g.mark != mark && n.resources[u.resource].count > 1 {
+			if g := &fillings[u.resource]; g.mark != mark && n.resources[u.resource].count > 1 {
 				g.mark, g.spare, g.rising = mark, n.capacity[u.resource], n.resources[u.resource].count
 				n.levels.push(levelOf(g.spare/float64(g.rising)), u.resource)
 			}
@@ -101,7 +101,7 @@ func (n *Network) nextMark() {
 	for i := range n.flows.Items {
 		n.flows.Items[i].mark = 0
 	}
-	clear(n.gauges)
+	clear(n.fillings)
 }
 
 // release opens the shared resources of a flow that may rise to its ceiling.
@@ -110,9 +110,9 @@ func (n *Network) release(i int32, f *flow) {
 	if f.mark != n.rising {
 		n.raise(i, f)
 	}
-	resources, gauges, mark := n.resources, n.gauges, n.rising
+	resources, fillings, mark := n.resources, n.fillings, n.rising
 	for _, u := range n.uses[f.first : f.first+f.length] {
-		if gauges[u.resource].mark != mark && resources[u.resource].count > 1 {
+		if fillings[u.resource].mark != mark && resources[u.resource].count > 1 {
 			n.open(u.resource)
 		}
 	}
@@ -145,7 +145,7 @@ func (n *Network) open(index int32) {
 			rising++
 		}
 	}
-	g := &n.gauges[index]
+	g := &n.fillings[index]
 	g.mark, g.spare, g.rising = n.rising, spare, rising
 	n.work += int(r.count)
 	if r.count > 1 && rising > 0 {
@@ -155,7 +155,7 @@ func (n *Network) open(index int32) {
 
 // share returns the rate at which the rising flows would fill a resource.
 // The floor keeps a rounding error from stopping a flow dead.
-func (g *gauge) share(capacity float64) float64 {
+func (g *filling) share(capacity float64) float64 {
 	spare := g.spare
 	if floor := capacity * 1e-12; spare < floor {
 		spare = floor
@@ -166,7 +166,7 @@ func (g *gauge) share(capacity float64) float64 {
 // fill stops the rising flows of a resource, if it is full at this level.
 // Shares only grow as flows stop elsewhere, so one that has grown is just queued again.
 func (n *Network) fill(index int32) {
-	g := &n.gauges[index]
+	g := &n.fillings[index]
 	if g.rising == 0 {
 		return
 	}
@@ -190,7 +190,7 @@ func (n *Network) reach(i int32) {
 	case f.mark != n.rising:
 	case levelOf(f.ceiling) < n.level:
 		n.stop(i, f, f.ceiling, none)
-	case n.gauges[f.bottleneck].mark != n.rising: // what held it is as it was
+	case n.fillings[f.bottleneck].mark != n.rising: // what held it is as it was
 		n.stop(i, f, f.rate, f.bottleneck)
 	default:
 		n.release(i, f)
@@ -209,9 +209,9 @@ func (n *Network) stop(i int32, f *flow, rate float64, bottleneck int32) {
 	}
 	f.mark = n.rising + 1
 	n.unstopped--
-	uses, gauges, rate := n.uses[f.first:f.first+f.length], n.gauges, f.rate
-	for _, u := range uses { // open or not, which would cost more to ask: opening sets a gauge anew
-		g := &gauges[u.resource]
+	uses, fillings, rate := n.uses[f.first:f.first+f.length], n.fillings, f.rate
+	for _, u := range uses { // open or not, which would cost more to ask: opening sets a filling anew
+		g := &fillings[u.resource]
 		g.spare -= rate
 		g.rising--
 	}
@@ -219,7 +219,7 @@ func (n *Network) stop(i int32, f *flow, rate float64, bottleneck int32) {
 		return
 	}
 	for _, u := range uses {
-		if r := &n.resources[u.resource]; r.holding > 0 && r.count > 1 && gauges[u.resource].mark != n.rising {
+		if r := &n.resources[u.resource]; r.holding > 0 && r.count > 1 && fillings[u.resource].mark != n.rising {
 			n.open(u.resource)
 		}
 	}

@@ -47,7 +47,7 @@ func (n *Network) retime(i int32, f *flow, rate float64, bottleneck int32) {
 		return
 	}
 	f.queued = f.due
-	if n.credit < 0 {
+	if n.budget < 0 {
 		f.queued = early(n.now, f.due)
 	}
 	n.events.push(int64(f.queued), i)

@@ -47,15 +47,15 @@ func (n *Network) cross(l *lane, since, now units.Time, p event.Payload) {
 		n.measureWait(l, p, since, reached-l.crossbar.Holds(units.Bytes(size)))
 	}
 
-	if n.inUse(n.place(n.stamp+1), now) {
-		n.skipNotes(now)
+	if n.inUse(n.refundAt(n.serial+1), now) {
+		n.skipRefunds(now)
 	}
-	note := n.newNote(reached, p.Size)
-	key := event.Key{At: reached, Channel: inSwitch(l.site), Seq: note.stamp}
+	refund := n.newRefund(reached, p.Size)
+	key := event.Key{At: reached, Channel: inSwitch(l.site), Seq: refund.serial}
 	if in := n.cells[p.Ref-1]; in.credit[linkSide].waiters != 0 || n.stepwise {
-		n.returnToPort(in, note)
+		n.returnToPort(in, refund)
 	} else {
-		in.credit[linkSide].promise(linkSide, note)
+		in.credit[linkSide].add(linkSide, refund)
 	}
 
 	// If no earlier packet is held at the port, credit that is on its way is enough to settle this one's turn.
@@ -88,8 +88,8 @@ func (n *Network) insideSwitch(e *event.Event) {
 	}
 }
 
-// reachPort handles a packet that has crossed the crossbar, and has note s.
-func (n *Network) reachPort(l *lane, now units.Time, s stamp, p event.Payload) {
+// reachPort handles a packet that has crossed the crossbar, and has refund s.
+func (n *Network) reachPort(l *lane, now units.Time, s serial, p event.Payload) {
 	if l.credit[linkSide].free < p.Size || n.creditBack(l, now+1) < p.Size {
 		n.wait(l, linkSide, now+1, now, p)
 		return
@@ -112,13 +112,13 @@ func (n *Network) creditPort(e *event.Event) {
 		if n.Meter != nil {
 			n.measureWait(l, w.Payload, w.since, now)
 		}
-		n.leave(l, now, bornOnRelease(now), n.newStamp(), w.Payload)
+		n.leave(l, now, bornOnRelease(now), n.newSerial(), w.Payload)
 	}
 }
 
-// leave takes link credit and the port for a packet, and sends it on. The crossbar's credit has the given birth and stamp.
-// That is the stamp of the packet's note, unless it has waited at the port; then the credit is an event in any case.
-func (n *Network) leave(l *lane, now, born units.Time, s stamp, p event.Payload) {
+// leave takes link credit and the port for a packet, and sends it on. The crossbar's credit has the given birth and serial.
+// That is the serial of the packet's refund, unless it has waited at the port; then the credit is an event in any case.
+func (n *Network) leave(l *lane, now, born units.Time, s serial, p event.Payload) {
 	out := l.port
 	l.credit[linkSide].free -= p.Size
 	l.room = max(l.room-p.Size, 0)
@@ -135,12 +135,12 @@ func (n *Network) leave(l *lane, now, born units.Time, s stamp, p event.Payload)
 	}
 
 	if c := &l.credit[crossbarSide]; c.waiters == 0 && born != bornOnRelease(now) && !n.stepwise {
-		note := n.place(s)
-		note.at[crossbarSide] = left
-		c.promise(crossbarSide, note)
+		refund := n.refundAt(s)
+		refund.at[crossbarSide] = left
+		c.add(crossbarSide, refund)
 	} else {
 		if n.stepwise {
-			born, s = 0, n.newStamp()
+			born, s = 0, n.newSerial()
 		}
 		n.Queue.Add(event.Key{At: left, Born: born, Channel: inSwitch(l.site), Seq: s}, l.site, event.Payload{Ref: ^l.id, Size: p.Size})
 	}
@@ -150,7 +150,7 @@ func (n *Network) leave(l *lane, now, born units.Time, s stamp, p event.Payload)
 		n.eject(l, left, p)
 	case n.Queue.HasRoom(at):
 		p.Ref += n.stride
-		n.Queue.Place(event.Key{At: at, Channel: out.channel, Seq: n.newStamp()}, out.to, p)
+		n.Queue.Place(event.Key{At: at, Channel: out.channel, Seq: n.newSerial()}, out.to, p)
 	default:
 		n.sendOn(l, left, p)
 	}

@@ -16,13 +16,14 @@ const (
 
 // counter is the credit for one buffer.
 //
-// While nobody waits for it, credit on its way back is counted at once, and a dated note says how much is
-// not there yet. Once a packet has to wait, the notes become events, and so does all credit until the
-// wait is over. So a counter has notes or waiters, never both.
+// The plain way is an event for each credit that comes back. But credit changes nothing while no packet waits for it.
+// So it is added to free as soon as its time is known, and that time is logged as a refund. Say that 4096 bytes are due
+// back at 900 ns: a packet that asks at 800 ns finds the refund, and subtracts it. Once a packet has to wait, the refunds
+// that are not due become events, and so does all credit until the wait is over. So a counter has refunds or waiters, never both.
 type counter struct {
-	free    int32 // with all that notes promise
-	last    stamp // the latest note; they are in the order of their times
-	waiters int32 // the last of a ring of waiters or, at a NIC, of transfers; or 0
+	free    int32  // with the refunds that are not yet due
+	last    serial // the latest refund; they are in the order of their times
+	waiters int32  // the last of a ring of waiters or, at a NIC, of transfers; or 0
 }
 
 // waiter is a packet that lacks credit.
@@ -32,18 +33,18 @@ type waiter struct {
 	next  int32
 }
 
-// promise counts the credit of note e, on one of its sides.
-func (c *counter) promise(side side, e *note) {
+// add counts a refund, on one of its sides.
+func (c *counter) add(side side, e *refund) {
 	c.free += e.size
-	e.previous[side], c.last = c.last, e.stamp
+	e.previous[side], c.last = c.last, e.serial
 }
 
-// available returns a counter's credit without that of the notes dated due or later.
+// available returns a counter's credit without the refunds that come at due or later.
 func (n *Network) available(c *counter, side side, due units.Time) int32 {
 	free := c.free
 	for s := c.last; ; {
-		e := n.place(s)
-		if e.stamp != s || e.at[side] < due {
+		e := n.refundAt(s)
+		if e.serial != s || e.at[side] < due {
 			return free
 		}
 		free, s = free-e.size, e.previous[side]
@@ -77,17 +78,17 @@ func (n *Network) startWait(l *lane, side side, before units.Time) {
 	if side == linkSide {
 		before -= l.latency
 	}
-	n.dropNotes(l, side, last, before)
+	n.refundsToEvents(l, side, last, before)
 }
 
-// dropNotes makes events of note s and those before it, oldest first, as far as they are dated due or later.
-func (n *Network) dropNotes(l *lane, side side, s stamp, due units.Time) {
-	e := n.place(s)
-	if e.stamp != s || e.at[side] < due {
+// refundsToEvents makes events of refund s and those before it, oldest first, as far as they come at due or later.
+func (n *Network) refundsToEvents(l *lane, side side, s serial, due units.Time) {
+	e := n.refundAt(s)
+	if e.serial != s || e.at[side] < due {
 		return
 	}
 	l.credit[side].free -= e.size
-	n.dropNotes(l, side, e.previous[side], due)
+	n.refundsToEvents(l, side, e.previous[side], due)
 	if side == linkSide {
 		n.returnToPort(l, e)
 	} else {
@@ -96,16 +97,16 @@ func (n *Network) dropNotes(l *lane, side side, s stamp, due units.Time) {
 	}
 }
 
-// The crossbar's credit is born as its packet gets link credit. One that has waited for that
-// goes before any that the crossbar brings in the same instant, which the lowest bit says.
+// These give event.Key.Born for the crossbar's credit, which the plain way creates when its packet gets link credit.
+// Within one instant, a packet that was waiting for that gets it before one that has just crossed. The lowest bit says which it was.
 func bornOnArrival(t units.Time) units.Time { return 2*t + 1 }
 func bornOnRelease(t units.Time) units.Time { return 2 * t }
 
 func inSwitch(site event.Site) event.Channel { return event.InSwitch(int32(site)).For(pastCrossbar) }
 
-// returnToPort makes an event of the link credit of note e, unless a NIC can spend it ahead.
-func (n *Network) returnToPort(l *lane, e *note) {
-	key, p := event.Key{At: e.at[linkSide] + l.latency, Channel: l.channel, Seq: e.stamp}, event.Payload{Ref: l.id, Size: e.size}
+// returnToPort makes an event of the link credit of refund e, unless a NIC can spend it ahead.
+func (n *Network) returnToPort(l *lane, e *refund) {
+	key, p := event.Key{At: e.at[linkSide] + l.latency, Channel: l.channel, Seq: e.serial}, event.Payload{Ref: l.id, Size: e.size}
 	if l.crossbar == nil {
 		n.returnToNIC(l, key.At, e)
 		return

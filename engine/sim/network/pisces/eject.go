@@ -7,8 +7,8 @@ import (
 
 // eject lets a packet's head into a NIC, which returns its credit once it has the tail.
 func (n *Network) eject(l *lane, left units.Time, p event.Payload) {
-	if n.inUse(n.place(n.stamp+1), n.Queue.Start()) {
-		n.skipNotes(n.Queue.Start())
+	if n.inUse(n.refundAt(n.serial+1), n.Queue.Start()) {
+		n.skipRefunds(n.Queue.Start())
 		n.eject(l, left, p)
 		return
 	}
@@ -20,11 +20,11 @@ func (n *Network) eject(l *lane, left units.Time, p event.Payload) {
 		t.head, t.whole = head, whole
 	}
 
-	// A slow packet can be whole after a later one, whose note would then be out of order.
-	if note := n.newNote(whole, p.Size); c.waiters != 0 || n.stepwise || !l.port.KeepsOrder() && n.promisedAfter(c, whole) {
-		n.returnToPort(l, note)
+	// A slow packet can be whole after a later one, whose refund would then be out of order.
+	if refund := n.newRefund(whole, p.Size); c.waiters != 0 || n.stepwise || !l.port.KeepsOrder() && n.refundedAfter(c, whole) {
+		n.returnToPort(l, refund)
 	} else {
-		c.promise(linkSide, note)
+		c.add(linkSide, refund)
 	}
 	if n.steering != nil {
 		if n.splitter != nil {
@@ -41,12 +41,12 @@ func (n *Network) eject(l *lane, left units.Time, p event.Payload) {
 	}
 	n.Queue.Add(n.Queue.Key(t.whole, t.head, channel), l.port.to, event.Payload{Ref: t.arrived})
 	if n.steering == nil {
-		n.parkRoute(t)
+		n.keepRoute(t)
 	}
 	n.transfers.Put(i)
 }
 
-func (n *Network) promisedAfter(c *counter, t units.Time) bool {
-	last := n.place(c.last)
-	return last.stamp == c.last && last.at[linkSide] > t
+func (n *Network) refundedAfter(c *counter, t units.Time) bool {
+	last := n.refundAt(c.last)
+	return last.serial == c.last && last.at[linkSide] > t
 }

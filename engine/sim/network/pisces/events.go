@@ -32,7 +32,7 @@ func (n *Network) setHandlers() {
 	h := &n.Handlers
 	h[linkPacket], h[injectionPacket], h[pastCrossbar] = arrive, arrive, n.insideSwitch
 	h[linkCredit], h[ejectionCredit], h[injectionCredit] = n.creditPort, n.creditPort, n.creditNIC
-	n.Queue.Preview = n.warm
+	n.Queue.Preview = n.prefetch
 }
 
 // Run implements network.Network.

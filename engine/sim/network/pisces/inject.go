@@ -41,7 +41,7 @@ func (n *Network) Send(sent *network.Transfer) {
 	t.toInject, t.toEject, t.start, t.whole = size, size, now, 0
 	t.flow, t.arrived, t.sent, t.exit = sent.Flow, sent.ID, sent.Left, exit<<(n.laneShift&31)
 	if n.steering == nil {
-		n.layRoute(t, i, l)
+		n.setRoute(t, i, l)
 	}
 
 	before := now
@@ -106,7 +106,7 @@ func (n *Network) inject(l *lane, now units.Time, t *transfer, i int32) bool {
 	out.bytes += size
 	p := event.Payload{Spacing: out.PerByte, Ref: t.route.first + 1, Size: int32(size)}
 	if n.steering != nil {
-		p.Ref = n.layStep(t, i, l)
+		p.Ref = n.setStep(t, i, l)
 	}
 	var head units.Time
 	if out.IsFullRate(0) {
@@ -123,7 +123,7 @@ func (n *Network) inject(l *lane, now units.Time, t *transfer, i int32) bool {
 		n.measurePass(l, t, size, ready, head)
 	}
 
-	key := event.Key{At: head + l.latency, Channel: out.channel, Seq: n.newStamp()}
+	key := event.Key{At: head + l.latency, Channel: out.channel, Seq: n.newSerial()}
 	if n.Queue.HasRoom(key.At) {
 		n.Queue.Place(key, out.to, p)
 	} else {
@@ -140,10 +140,10 @@ func (n *Network) inject(l *lane, now units.Time, t *transfer, i int32) bool {
 	return true
 }
 
-// returnToNIC makes an event of the credit of note e, unless the NIC can spend it ahead, since nothing could change what on:
+// returnToNIC makes an event of the credit of refund e, unless the NIC can spend it ahead, since nothing could change what on:
 // no earlier credit is to come, and a waiting message will need more, so that new ones only queue behind it.
 // A NIC that interleaves does so too, and a new message then joins in once the credit that is on its way has been spent.
-func (n *Network) returnToNIC(l *lane, at units.Time, e *note) {
+func (n *Network) returnToNIC(l *lane, at units.Time, e *refund) {
 	c, transfers := &l.credit[linkSide], n.transfers.Items
 	if c.waiters != 0 && l.port.pending == 0 {
 		i := transfers[c.waiters].next
@@ -161,7 +161,7 @@ func (n *Network) returnToNIC(l *lane, at units.Time, e *note) {
 		}
 	}
 	l.port.pending++
-	n.Queue.Add(event.Key{At: at, Channel: l.channel, Seq: e.stamp}, l.site, event.Payload{Ref: l.id, Size: e.size})
+	n.Queue.Add(event.Key{At: at, Channel: l.channel, Seq: e.serial}, l.site, event.Payload{Ref: l.id, Size: e.size})
 }
 
 // creditNIC handles an injectionCredit.

@@ -1,7 +1,7 @@
 // Package pisces is SST/macro's packet network: packets, credits, virtual channels and a crossbar in each switch.
 //
-// It gives the same ticks with about a third of the events. Returning credit is a dated note, and becomes
-// an event only when a packet waits for it (credit.go); a packet goes through crossbar and port in one step
+// It gives the same ticks with about a third of the events. Credit that is on its way back is only logged, and becomes
+// an event when a packet waits for it (credit.go); a packet goes through crossbar and port in one step
 // when nothing can come between (switch.go); and a message, not each packet, makes an event at its end (eject.go).
 package pisces
 
@@ -58,9 +58,9 @@ type Network struct {
 	steered
 	transfers pool.Pool[transfer]
 	waiters   pool.Pool[waiter]
-	ledger
-	warms  bool  // the network outgrows the cache
-	warmth int32 // keeps the compiler from dropping what warm reads
+	refundLog
+	prefetches bool  // the network outgrows the cache
+	prefetched int32 // keeps the compiler from dropping what prefetch reads
 }
 
 // port is the sending end of a link. It fills one cache line.
@@ -138,11 +138,11 @@ func New(s network.Setup) (*Network, error) {
 		nicPorts:       int32(nicPorts),
 		laneShift:      uint(bits.Len(uint(r.Lanes() - 1))),
 
-		routes:    newRoutes(m, r),
-		transfers: pool.New[transfer](m.Nodes()),
-		waiters:   pool.New[waiter](64),
-		warms:     footprint(c, m, r) > cacheSize,
-		ledger:    newLedger(c, m),
+		routes:     newRoutes(m, r),
+		transfers:  pool.New[transfer](m.Nodes()),
+		waiters:    pool.New[waiter](64),
+		prefetches: footprint(c, m, r) > cacheSize,
+		refundLog:  newRefundLog(c, m),
 	}
 	if nicPorts > 1 {
 		n.nextPort = make([]struct{ out, in int32 }, m.NICs())

@@ -85,9 +85,9 @@ func TestShortCutsChangeNoTime(t *testing.T) {
 		text := "defaults = bare\n" + randomMachine(rng)
 		want := runTraffic(t, text, seed, (*Network).dropShortCuts)
 		for name, adjust := range map[string]func(*Network){
-			"short cuts":           func(*Network) {},
-			"warming":              func(n *Network) { n.warms = true },
-			"stamps that go round": func(n *Network) { n.stamp -= 1000 },
+			"short cuts":            func(*Network) {},
+			"prefetching":           func(n *Network) { n.prefetches = true },
+			"serials that go round": func(n *Network) { n.serial -= 1000 },
 		} {
 			if got := runTraffic(t, text, seed, adjust); !slices.Equal(got, want) {
 				t.Fatalf("traffic %d has other times with %s\n%s", seed, name, text)
@@ -96,18 +96,18 @@ func TestShortCutsChangeNoTime(t *testing.T) {
 	}
 }
 
-func TestAForgottenNoteStaysForgottenWhenItsStampComesRound(t *testing.T) {
-	n := &Network{ledger: ledger{notes: blankNotes(16)}, lanes: make([]lane, 2)}
+func TestAForgottenRefundStaysForgottenWhenItsSerialComesRound(t *testing.T) {
+	n := &Network{refundLog: refundLog{refunds: blankRefunds(16)}, lanes: make([]lane, 2)}
 	promise := func(l *lane, at units.Time) {
-		n.skipNotes(at)
-		l.credit[linkSide].promise(linkSide, n.newNote(at, 100))
+		n.skipRefunds(at)
+		l.credit[linkSide].add(linkSide, n.newRefund(at, 100))
 	}
 	idle, busy := &n.lanes[0], &n.lanes[1]
 	promise(idle, 1)
 	for quarter := range units.Time(4) {
-		n.stamp += 1<<30 - 32
-		for end := stamp(quarter+1)<<30 + 1; n.stamp != end; {
-			promise(busy, 10+quarter<<32+units.Time(n.stamp-end+64))
+		n.serial += 1<<30 - 32
+		for end := serial(quarter+1)<<30 + 1; n.serial != end; {
+			promise(busy, 10+quarter<<32+units.Time(n.serial-end+64))
 		}
 	}
 	if got := n.creditBack(idle, 5); got != 100 {

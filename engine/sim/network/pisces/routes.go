@@ -20,13 +20,13 @@ type routes struct {
 	tags []int32
 	free []int32 // by length, a list of unused spans, linked through their first tags
 	hops []routing.Hop
-	// parked holds, by NIC, the route of its last message to arrive. Rings and pipelines use it again at once.
-	parked []parkedRoute
+	// recent holds, by NIC, the route of its last message to arrive. Rings and pipelines use it again at once.
+	recent []recentRoute
 }
 
 type span struct{ first, length int32 }
 
-type parkedRoute struct {
+type recentRoute struct {
 	span // of no length if there is none
 	exit laneID
 	key  uint32 // of its flow
@@ -38,7 +38,7 @@ const endCells = 2
 func newRoutes(m *topology.Machine, r routing.Router) routes {
 	return routes{
 		router: routing.NewFlows(m, r), stride: 1,
-		cells: make([]*lane, 1, 1024), tags: make([]int32, 1, 1024), parked: make([]parkedRoute, m.NICs()),
+		cells: make([]*lane, 1, 1024), tags: make([]int32, 1, 1024), recent: make([]recentRoute, m.NICs()),
 	}
 }
 
@@ -64,9 +64,9 @@ func (n *Network) laneOf(h routing.Hop) laneID {
 	return int32(h.Link)<<(n.laneShift&31) | int32(h.Lane)
 }
 
-// layRoute writes out the route of transfer i, which enters by the given lane.
-func (n *Network) layRoute(t *transfer, i int32, entry *lane) {
-	if p := &n.parked[t.flow.From]; p.length != 0 && p.exit == t.exit && p.key == t.flow.Key {
+// setRoute writes out the route of transfer i, which enters by the given lane.
+func (n *Network) setRoute(t *transfer, i int32, entry *lane) {
+	if p := &n.recent[t.flow.From]; p.length != 0 && p.exit == t.exit && p.key == t.flow.Key {
 		t.route, p.length = p.span, 0
 		n.cells[t.route.first] = entry // which may be another port
 	} else {
@@ -91,9 +91,9 @@ func (n *Network) newRoute(t *transfer, entry *lane) {
 	}
 }
 
-// parkRoute keeps the route of a transfer that has ended.
-func (r *routes) parkRoute(t *transfer) {
-	p := &r.parked[t.flow.From]
+// keepRoute keeps the route of a transfer that has ended.
+func (r *routes) keepRoute(t *transfer) {
+	p := &r.recent[t.flow.From]
 	if p.length != 0 {
 		r.freeCells(p.span)
 	}

@@ -23,8 +23,8 @@ func (n *Network) steerBy(r routing.HopRouter) {
 	n.steering, n.stride, n.assigned = r.NewSteering(n), 0, make([]units.Bytes, n.machine.Links())
 }
 
-// layStep gives a packet of transfer i its own span, and returns its place in it.
-func (n *Network) layStep(t *transfer, i int32, entry *lane) int32 {
+// setStep gives a packet of transfer i its own span, and returns its place in it.
+func (n *Network) setStep(t *transfer, i int32, entry *lane) int32 {
 	ref := n.takeCells(stepCells).first + 1
 	n.cells[ref-1], n.cells[ref], n.tags[ref] = entry, entry, i
 	if missing := int(ref/stepCells) + 1 - len(n.packets); missing > 0 {

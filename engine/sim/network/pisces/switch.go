@@ -16,8 +16,8 @@ import (
 //
 //go:noinline
 func (n *Network) forward(batch []event.Event) (others event.Picks) {
-	if n.warms {
-		n.warm(batch)
+	if n.prefetches {
+		n.prefetch(batch)
 	}
 	if n.steering != nil {
 		n.steerAll(batch)
@@ -28,17 +28,17 @@ func (n *Network) forward(batch []event.Event) (others event.Picks) {
 			others |= 1 << i
 			continue
 		}
-		l, in, note := n.cells[e.Ref], n.cells[e.Ref-1], n.place(n.stamp+1)
+		l, in, refund := n.cells[e.Ref], n.cells[e.Ref-1], n.refundAt(n.serial+1)
 		out, crossbar := l.port, l.crossbar
 		now, size := e.At, int64(e.Size)
-		if l.room < e.Size || out.pending > 0 || n.inUse(note, now) {
+		if l.room < e.Size || out.pending > 0 || n.inUse(refund, now) {
 			others |= 1 << i
 			continue
 		}
-		n.stamp++
-		note.stamp, note.size = n.stamp, int32(size)
-		// The crossbar's credit is taken and promised back.
-		note.previous[crossbarSide], l.credit[crossbarSide].last = l.credit[crossbarSide].last, note.stamp
+		n.serial++
+		refund.serial, refund.size = n.serial, int32(size)
+		// The crossbar's credit is taken and refunded at once, which leaves its count as it is.
+		refund.previous[crossbarSide], l.credit[crossbarSide].last = l.credit[crossbarSide].last, refund.serial
 		l.credit[linkSide].free -= int32(size)
 		l.room -= int32(size)
 		out.bytes += units.Bytes(size)
@@ -50,12 +50,12 @@ func (n *Network) forward(batch []event.Event) (others event.Picks) {
 		} else {
 			reached = contend(e, crossbar, out)
 		}
-		note.at[linkSide], note.at[crossbarSide] = reached, e.At
+		refund.at[linkSide], refund.at[crossbarSide] = reached, e.At
 		out.queued += float64(e.At - now)
 		if in.credit[linkSide].waiters == 0 {
-			in.credit[linkSide].promise(linkSide, note)
+			in.credit[linkSide].add(linkSide, refund)
 		} else {
-			n.returnToPort(in, note)
+			n.returnToPort(in, refund)
 		}
 
 		if int32(out.to) < n.nodes {
@@ -68,7 +68,7 @@ func (n *Network) forward(batch []event.Event) (others event.Picks) {
 			continue
 		}
 		onward := event.Payload{Spacing: e.Spacing, Ref: e.Ref + n.stride, Size: e.Size}
-		n.Queue.Place(event.Key{At: at, Channel: out.channel, Seq: n.stamp}, out.to, onward)
+		n.Queue.Place(event.Key{At: at, Channel: out.channel, Seq: n.serial}, out.to, onward)
 	}
 	return others
 }
@@ -89,5 +89,5 @@ func contend(e *event.Event, crossbar *arbiter.Resource, out *port) (reached uni
 // sendOn sends a packet whose head leaves a port at the given time to the next switch.
 func (n *Network) sendOn(l *lane, left units.Time, p event.Payload) {
 	p.Ref += n.stride
-	n.Queue.Add(event.Key{At: left + l.latency, Channel: l.port.channel, Seq: n.newStamp()}, l.port.to, p)
+	n.Queue.Add(event.Key{At: left + l.latency, Channel: l.port.channel, Seq: n.newSerial()}, l.port.to, p)
 }

@@ -5,16 +5,16 @@ import (
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-// cacheSize is the footprint past which it pays to warm.
+// cacheSize is the footprint past which it pays to prefetch.
 const cacheSize = 4 * units.MiB
 
-// warm brings into the cache what a batch of events will need.
+// prefetch brings into the cache what a batch of events will need.
 //
 // On a large machine a packet meets half a dozen cache misses, one after another. Short loops over many
 // packets let the processor wait for dozens at once. Go has no prefetch, so the loops sum what they read.
-func (n *Network) warm(batch []event.Event) {
+func (n *Network) prefetch(batch []event.Event) {
 	if n.steering != nil {
-		n.warmSteps(batch)
+		n.prefetchSteered(batch)
 		return
 	}
 	var lanes [event.BatchSize]struct{ in, out *lane }
@@ -46,16 +46,16 @@ func (n *Network) warm(batch []event.Event) {
 	for _, last := range waiting[:waits] {
 		sum += cells[waiters[waiters[last].next].Ref-1].room
 	}
-	n.warmth = sum
+	n.prefetched = sum
 }
 
-// warmSteps is warm for sprayed packets, whose next lanes are not known until they are steered.
-func (n *Network) warmSteps(batch []event.Event) {
+// prefetchSteered is prefetch for sprayed packets, whose next lanes are not known until they are steered.
+func (n *Network) prefetchSteered(batch []event.Event) {
 	sum := int32(0)
 	for i := range batch {
 		if e := &batch[i]; isPacket(e.Channel.Kind()) {
 			sum += n.cells[e.Ref].room + n.packets[e.Ref/stepCells].Hops
 		}
 	}
-	n.warmth = sum
+	n.prefetched = sum
 }
