@@ -21,7 +21,13 @@ func BenchmarkRun(b *testing.B) {
 		{"flow/pairwise", "switch.name=flow topology.geometry=8x8x4 workload.collective=alltoall workload.algorithm=simgrid:pair workload.size=8KiB"},
 		{"flow/ring", "switch.name=flow topology.geometry=7x7x7 workload.algorithm=simgrid:lr workload.size=2744000"},
 		{"flow/doubling", "switch.name=flow topology.geometry=16x16x8 workload.algorithm=simgrid:rdb workload.size=32KiB"},
+		{"realistic/pisces", "topology.geometry=8x8x4 workload.algorithm=ring workload.size=1MiB"},
+		{"realistic/nodes", "topology.geometry=6x5x4 workload.ppn=4 workload.collective=alltoall workload.algorithm=pairwise workload.size=200"},
+		{"realistic/flow", "switch.name=flow topology.geometry=8x8x4 workload.collective=alltoall workload.algorithm=pairwise workload.size=16KiB"},
 	} {
+		if !strings.HasPrefix(c.name, "realistic") {
+			c.keys += " defaults=bare"
+		}
 		b.Run(c.name, func(b *testing.B) {
 			var messages int64
 			for b.Loop() {

@@ -38,10 +38,10 @@ func (h *handshake) send(r *rank, m *message, how program.Protocol) {
 		m.mode, m.leg = short, Data
 		h.takeTurn(m, m.bytes)
 		h.copy(r, m.bytes)
-		h.complete(r, program.Send, m.send)
+		h.completeSend(r, m.send)
 	case m.bytes <= r.mpi.MaxEager:
 		h.takeTurn(m, controlSize)
-		h.complete(r, program.Send, m.send)
+		h.completeSend(r, m.send)
 	default:
 		m.mode, m.watched = rendezvous, !r.mpi.SoftwareAck
 		h.takeTurn(m, controlSize)
@@ -66,7 +66,7 @@ func (h *handshake) sendOutsideMPI(r *rank, m *message, how program.Protocol) {
 	if m.watched = m.mode != launch; m.watched {
 		h.sent.Count(m.bytes)
 	} else {
-		h.complete(r, program.Send, m.send)
+		h.completeSend(r, m.send)
 	}
 	h.emit(r, m)
 }
@@ -77,12 +77,32 @@ func (h *handshake) receive(r *rank, _ *program.Op, matched messageID) {
 	}
 }
 
+// arrive has two short cuts for the commonest arrivals, which save a sixth of a run of small messages. Each does what deliver
+// and handle would come to. An observer turns them off, which is how the tests hold the two ways to the same ticks.
 func (h *handshake) arrive(m *message) {
 	if m.leg == Get {
 		h.answer(m)
 		return
 	}
-	h.deliver(&h.ranks[m.target()], m)
+	r := &h.ranks[m.target()]
+	plain := r.idle && (m.mode == short || m.mode == eager) && !m.numbered && !m.local && !r.early && h.watch == nil
+	switch {
+	case plain && m.leg == Header && !r.paysToPost && controlSize <= h.negligible: // which completes nothing, so the rank stays idle
+		r.catchUp(h.now)
+		m.leg = Get
+		t := h.transfer(m.id, r.node, m.srcNode, controlSize, r.clock)
+		r.place(t)
+		h.net.Bypass(t)
+	case plain && m.leg == Data && r.takeFirst(m):
+		r.catchUp(h.now)
+		r.idle = false
+		h.copy(r, m.bytes)
+		h.completeReceive(r, m)
+		h.discard(m)
+		h.resume(r)
+	default:
+		h.deliver(r, m)
+	}
 }
 
 func (h *handshake) handle(r *rank, m *message) {
@@ -90,7 +110,7 @@ func (h *handshake) handle(r *rank, m *message) {
 	case r.early && m.mode.inOrder():
 		r.more().putOff.push(h.messages.Items, m.id)
 	case m.leg == Ack || m.leg == Release:
-		h.complete(r, program.Send, m.send)
+		h.completeSend(r, m.send)
 		h.discard(m)
 	case m.leg == Data && (m.mode == rendezvous || m.mode == pulled): // matched by its header
 		h.finish(r, m)

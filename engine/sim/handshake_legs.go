@@ -62,9 +62,7 @@ func (h *handshake) dispatch(r *rank, m *message) {
 			h.keepTurn(r, size)
 		}
 		t := h.transfer(m.id, from, to, size, r.clock)
-		if r.ahead {
-			t.During = event.InNode(int32(from)) // where it would be acting, had it not run ahead
-		}
+		r.place(t)
 		h.net.Bypass(t)
 		if m.releases() {
 			h.arriveLocally(r.clock, from, h.release(m.id))
@@ -79,6 +77,13 @@ func (h *handshake) dispatch(r *rank, m *message) {
 			m.leg = Data
 		}
 		h.intoMemory(m, m.size())
+	}
+}
+
+// place orders a transfer that r sends among those of its instant, as if r had not run ahead.
+func (r *rank) place(t *network.Transfer) {
+	if r.ahead {
+		t.During = event.InNode(int32(r.node))
 	}
 }
 

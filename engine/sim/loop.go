@@ -86,11 +86,7 @@ func (s *sim) arrive(i messageID) {
 func (s *sim) transfer(i messageID, from, to topology.Node, size units.Bytes, at units.Time) *network.Transfer {
 	t := &s.outbound
 	t.ID, t.Left, t.From, t.To, t.Bytes = i, 0, from, to, size
-	if s.NICOf == nil && !s.keyed {
-		t.Flow.From, t.Flow.To = topology.NIC(from), topology.NIC(to)
-	} else {
-		t.Flow = s.flowOf(&s.messages.Items[i])
-	}
+	t.Flow.From, t.Flow.To = topology.NIC(from), topology.NIC(to)
 	t.At, t.Now, t.During = at, s.now, s.channel
 	return t
 }

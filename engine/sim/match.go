@@ -15,6 +15,8 @@ type mailbox struct {
 		id     program.OpID
 		posted bool
 	}
+	// lone says that the oldest unexpected message came when nothing was listed, and is in no queue yet. Most often its receive comes next.
+	lone bool
 }
 
 // mayPostFirst says whether a receive would be the rank's first, and has no wildcard.
@@ -47,6 +49,14 @@ func (s *sim) matchMessage(r *rank, m *message) bool {
 		return true
 	}
 	all, key := s.messages.Items, m.envelope()
+	if r.listed == 0 && (r.rare == nil || !r.rare.indexed) {
+		r.addUnexpected(all, m)
+		r.lone = true
+		return false
+	}
+	if r.lone {
+		s.enqueueLone(r)
+	}
 	exact, queued := s.queues.find(key)
 	found := none
 	if queued && all[s.queues.at(exact).first].mode == posted {
@@ -73,6 +83,13 @@ func (s *sim) matchMessage(r *rank, m *message) bool {
 // none is no place in a table.
 const none = -1
 
+func (s *sim) enqueueLone(r *rank) {
+	m := &s.messages.Items[r.oldest]
+	place, queued := s.queues.find(m.envelope())
+	s.enqueue(place, queued, m)
+	r.lone = false
+}
+
 // enqueue puts m last in the queue of its envelope, which has been looked for.
 func (s *sim) enqueue(place int, queued bool, m *message) {
 	if queued {
@@ -94,6 +111,13 @@ func (s *sim) dequeue(place int) *message {
 
 // matchReceive returns the oldest unexpected message that fits a new receive. If there is none, it posts the receive and returns 0.
 func (s *sim) matchReceive(r *rank, op *program.Op) messageID {
+	if r.lone {
+		if m := &s.messages.Items[r.oldest]; m.src == op.Peer && m.tag == op.Tag {
+			r.lone, r.listed, r.oldest, m.recv = false, 0, 0, op.ID
+			return m.id
+		}
+		s.enqueueLone(r)
+	}
 	key := envelope{r.id, op.Peer, op.Tag}
 	if hasWildcard(op) {
 		if i := s.findUnexpected(r, key); i != 0 {

@@ -32,7 +32,9 @@ func TestMatchingEqualsASearchOfTwoLists(t *testing.T) {
 			op := program.Op{ID: id + 1, Peer: program.Rank(rng.Int32N(sources)), Tag: program.Tag(2*rng.Int32N(tags) - 2)}
 			var got, want program.OpID
 			if rng.IntN(2) == 0 {
-				m := s.newMessage(&rank{id: op.Peer}, &program.Op{Peer: r.id, Tag: op.Tag, ID: op.ID}, 0)
+				i := s.messages.Take()
+				m := &s.messages.Items[i]
+				*m = message{id: i, src: op.Peer, dst: r.id, tag: op.Tag, send: op.ID}
 				if m.mode = short; s.matchMessage(r, m) {
 					got = m.recv
 				}

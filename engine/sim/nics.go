@@ -3,6 +3,7 @@ package sim
 import (
 	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
@@ -19,6 +20,22 @@ func bindNICs(m *topology.Machine, nodeOf []topology.Node) []topology.NIC {
 		tenants[node]++
 	}
 	return nicOf
+}
+
+// withFlows is a network that is told the NICs and the key of each transfer. Most runs need neither.
+type withFlows struct {
+	network.Network
+	s *sim
+}
+
+func (n withFlows) Send(t *network.Transfer) {
+	t.Flow = n.s.flowOf(&n.s.messages.Items[t.ID])
+	n.Network.Send(t)
+}
+
+func (n withFlows) Bypass(t *network.Transfer) {
+	t.Flow = n.s.flowOf(&n.s.messages.Items[t.ID])
+	n.Network.Bypass(t)
 }
 
 // flowOf returns the NICs and the key of the present transfer of m.

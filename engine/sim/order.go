@@ -38,9 +38,16 @@ func (m *message) turn(order uint32) envelope { return envelope{m.dst, m.src, pr
 func (h *handshake) takeTurn(m *message, size units.Bytes) {
 	h.turns++
 	m.order = h.turns
+	if h.numbersAll || m.local || size >= h.negligible {
+		h.numberFrom(m)
+	}
+}
+
+// numberFrom numbers a message that might overtake or be overtaken. Between nodes, that takes numbering all.
+func (h *handshake) numberFrom(m *message) {
 	if h.numbersAll || m.local {
 		h.number(m)
-	} else if size >= h.negligible {
+	} else {
 		h.numberAll()
 	}
 }

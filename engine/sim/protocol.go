@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
@@ -92,7 +91,16 @@ func (s *sim) send(r *rank, op *program.Op) {
 		return
 	}
 	r.Post(program.Send)
-	s.protocol.send(r, s.newMessage(r, op, s.NodeOf[op.Peer]), op.Protocol)
+	to := s.NodeOf[op.Peer]
+	i := s.messages.Take()
+	m := &s.messages.Items[i]
+	m.id, m.bytes, m.tag, m.send, m.older = i, op.Bytes, op.Tag, op.ID, 0
+	m.src, m.dst, m.srcNode, m.dstNode = r.id, op.Peer, r.node, to
+	m.local, m.numbered, m.watched = r.node == to, false, false
+	if m.local && s.NICOf != nil {
+		m.local = !s.Machine.JoinedInside(s.NICOf[m.src], s.NICOf[m.dst])
+	}
+	s.protocol.send(r, m, op.Protocol)
 }
 
 // receive posts a receive. It matches what the rank has handled already, but does not drain the inbox.
@@ -110,22 +118,14 @@ func (s *sim) receive(r *rank, op *program.Op) {
 // completeReceive ends the receive that m has matched.
 func (s *sim) completeReceive(r *rank, m *message) {
 	s.received++
-	s.complete(r, program.Recv, m.recv)
+	if r.tracked {
+		s.complete(r, program.Recv, m.recv)
+	} else {
+		r.Complete(program.Recv, m.recv)
+	}
 	if s.watch != nil {
 		s.watch.receiving(r, m.id)
 	}
-}
-
-func (s *sim) newMessage(r *rank, op *program.Op, to topology.Node) *message {
-	i := s.messages.Take()
-	m := &s.messages.Items[i]
-	m.id, m.bytes, m.tag, m.send, m.older = i, op.Bytes, op.Tag, op.ID, 0
-	m.src, m.dst, m.srcNode, m.dstNode = r.id, op.Peer, r.node, to
-	m.local, m.numbered, m.watched = r.node == to, false, false
-	if m.local && s.NICOf != nil {
-		m.local = !s.Machine.JoinedInside(s.NICOf[m.src], s.NICOf[m.dst])
-	}
-	return m
 }
 
 func (s *sim) crowded() bool { return len(s.messages.Items) > s.MaxOpen }

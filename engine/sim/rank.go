@@ -45,6 +45,7 @@ type rank struct {
 
 	working     bool // the running stream's step has more to do after its wait
 	ending      bool // the running stream has no more steps
+	tracked     bool // it may matter which of its operations completes: its program watches, or it has forked at some time
 	forked      bool // it has streams besides the main one
 	othersReady bool // one that is not running can go on
 }
@@ -75,13 +76,14 @@ func newRanks(in Input, runAhead bool) []rank {
 		tenants[node]++
 	}
 	ranks, mpi := make([]rank, len(in.NodeOf)), new(config.MPI)
-	jobs, end := in.Jobs, 0
+	jobs, end, watched := in.Jobs, 0, program.Watches(in.Program)
 	for i, node := range in.NodeOf {
 		for i == end && len(jobs) > 0 {
 			mpi, end, jobs = &jobs[0].MPI, end+jobs[0].Ranks, jobs[1:]
 		}
 		r := &ranks[i]
 		r.paysToPost = mpi.PostHeaderDelay+mpi.PostRDMADelay != 0
+		r.tracked = watched
 		r.id, r.node, r.mpi = program.Rank(i), node, mpi
 		if runAhead && tenants[node] == 1 {
 			r.lead = maxLead
@@ -140,7 +142,16 @@ func (s *sim) conclude(r *rank) {
 	}
 }
 
-// complete ends an operation of r. The protocols call it once for each, with the ID that the message holds.
+// completeSend ends a send of r. The protocols call it once for each, with the ID that the message holds.
+func (s *sim) completeSend(r *rank, id program.OpID) {
+	if r.tracked {
+		s.complete(r, program.Send, id)
+	} else {
+		r.CompleteSend()
+	}
+}
+
+// complete ends any operation of any rank.
 func (s *sim) complete(r *rank, kind program.Kind, id program.OpID) {
 	if r.forked {
 		r.completeOn(s.takeRequest(r, id), kind)

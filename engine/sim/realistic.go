@@ -101,7 +101,7 @@ func (s *realistic) dispatch(r *rank, m *message) {
 	if m.mode == pulled {
 		s.announce(r, m)
 	} else {
-		s.complete(r, program.Send, m.send)
+		s.completeSend(r, m.send)
 		if s.watch != nil {
 			s.watch.starts(m, Data, r, m.bytes+s.Envelope)
 		}

@@ -1,9 +1,6 @@
 package sim
 
-import (
-	"github.com/toruscope/toruscope/engine/units"
-	"github.com/toruscope/toruscope/engine/workload/program"
-)
+import "github.com/toruscope/toruscope/engine/units"
 
 // A rendezvous of the realistic protocol has four legs: a header to the receiver, a get back once the receive is posted,
 // the data, and an acknowledgement. The three small ones meet no traffic, so their times are sums and not events.
@@ -81,7 +78,7 @@ func (s *realistic) acknowledge(m *message) *message {
 // acknowledged completes a send. That takes none of its rank's time.
 func (s *realistic) acknowledged(ack *message) {
 	sender, i := &s.ranks[ack.src], ack.id
-	s.complete(sender, program.Send, ack.send)
+	s.completeSend(sender, ack.send)
 	s.discard(ack)
 	s.wake(sender, i)
 }

@@ -152,6 +152,9 @@ func newSim(in Input) (s *sim, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.NICOf != nil || s.keyed {
+		s.net = withFlows{s.net, s}
+	}
 	s.clock = s.net.Clock()
 	s.protocol = newProtocol(s)
 	if len(in.Observers) > 0 {

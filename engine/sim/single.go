@@ -29,7 +29,7 @@ func (s *single) dispatch(r *rank, m *message) {
 		m.leg = Data
 	}
 	if m.mode != pulled {
-		s.complete(r, program.Send, m.send)
+		s.completeSend(r, m.send)
 	} else if m.leg != Data {
 		return
 	}
@@ -79,7 +79,7 @@ func (s *single) arrive(m *message) {
 	receiver := &s.ranks[m.dst]
 	if m.mode == pulled {
 		sender := &s.ranks[m.src]
-		s.complete(sender, program.Send, m.send)
+		s.completeSend(sender, m.send)
 		if sender != receiver && !sender.waits() {
 			s.wake(sender, i)
 		}

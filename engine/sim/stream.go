@@ -72,7 +72,7 @@ func (s *sim) fork(r *rank, forks []program.Fork) {
 	}
 	all := rare.streams
 	if !r.forked {
-		r.forked, all.running, all.main.watches = true, &all.main, s.watcher
+		r.forked, r.tracked, all.running, all.main.watches = true, true, &all.main, s.watcher
 		all.main.done, rare.done = rare.done, all.main.done[:0]
 	}
 	for _, fork := range forks {

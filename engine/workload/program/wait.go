@@ -53,6 +53,9 @@ func (w *Wait) Complete(kind Kind, id OpID) {
 	}
 }
 
+// CompleteSend is Complete for a send of a program that is no Watcher.
+func (w *Wait) CompleteSend() { w.open.Sends-- }
+
 // Blocked reports whether the wait goes on.
 func (w *Wait) Blocked() bool {
 	return w.open.Recvs > w.allowed.Recvs || w.open.Sends > w.allowed.Sends || w.forAny

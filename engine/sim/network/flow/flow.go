@@ -90,44 +90,29 @@ func (n *Network) Now() units.Time { return n.now }
 
 // Start sends bytes between two NICs, or round one, at a time that is not before Now.
 func (n *Network) Start(at units.Time, path routing.Flow, bytes units.Bytes, id ID) {
-	i := n.take(path.From)
+	n.start(at, path, nil, bytes, id)
+}
+
+// start is Start, along the hops of a part if that is not nil.
+func (n *Network) start(at units.Time, path routing.Flow, along *part, bytes units.Bytes, id ID) {
+	i := n.recent[path.From]
+	if n.recent[path.From] = 0; i == 0 {
+		i = n.flows.Take()
+	}
 	f := &n.flows.Items[i]
-	if f.path == path && f.ceiling != 0 && !f.steered {
+	switch {
+	case along != nil:
+		n.count(f)
+		n.routeAlong(f, path, along.hops, bytes)
+		f.steered = true
+	case f.path == path && f.ceiling != 0 && !f.steered:
 		f.carried += bytes
-	} else {
+	default:
 		n.route(f, path, bytes)
 	}
 	if n.meter != nil {
-		n.measure(i, path, n.hopsOf(path), bytes, int32(id))
+		n.measure(i, path, along, bytes, id)
 	}
-	n.launch(i, f, at, bytes, id)
-}
-
-// startAlong is Start for a part of the transfer slot, which has been steered along the given hops.
-func (n *Network) startAlong(hops []routing.Hop, slot int32, at units.Time, path routing.Flow, bytes units.Bytes, id ID) {
-	i := n.take(path.From)
-	f := &n.flows.Items[i]
-	n.count(f)
-	n.routeAlong(f, path, hops, bytes)
-	f.steered = true
-	if n.meter != nil {
-		n.measure(i, path, hops, bytes, slot)
-	}
-	n.launch(i, f, at, bytes, id)
-}
-
-// take returns a record for a flow from a NIC.
-func (n *Network) take(from topology.NIC) int32 {
-	i := n.recent[from]
-	if i == 0 {
-		return n.flows.Take()
-	}
-	n.recent[from] = 0
-	return i
-}
-
-// launch has a flow that has its route wait out the latency.
-func (n *Network) launch(i int32, f *flow, at units.Time, bytes units.Bytes, id ID) {
 	n.pending++
 	f.id, f.rate, f.bottleneck, f.draining = id, 0, none, false
 	f.timer, f.kind = false, event.Arrival

@@ -24,7 +24,11 @@ type measured struct {
 }
 
 // measure starts on flow i.
-func (n *Network) measure(i int32, path routing.Flow, hops []routing.Hop, bytes units.Bytes, slot int32) {
+func (n *Network) measure(i int32, path routing.Flow, along *part, bytes units.Bytes, id ID) {
+	slot, hops := int32(id), n.hopsOf(path)
+	if along != nil {
+		slot, hops = along.transfer, along.hops
+	}
 	if missing := int(i) + 1 - len(n.meter.flows); missing > 0 {
 		n.meter.flows = pool.Extend(n.meter.flows, missing)
 	}

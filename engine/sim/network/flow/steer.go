@@ -64,7 +64,7 @@ func (s *steerer) start(t *network.Transfer) {
 			p.hops, at = append(p.hops, hop), m.To[hop.Link]
 			s.backlog[hop.Link] += p.bytes
 		}
-		s.net.startAlong(p.hops, t.ID, t.At, t.Flow, p.bytes, ^ID(i))
+		s.net.start(t.At, t.Flow, p, p.bytes, ^ID(i))
 	}
 }
 

@@ -74,8 +74,11 @@ func (b *Base) Postpone(t *network.Transfer) {
 
 // Bypass implements network.Network.
 func (b *Base) Bypass(t *network.Transfer) {
-	q := b.Queue
-	key := q.Key(t.At+b.Wire.Cross(t), t.At, event.Direct(int32(t.Flow.To)).For(b.arrival))
+	q, r := b.Queue, b.Wire.recentRoute(t)
+	if r.flow != t.Flow || b.Meter != nil { // this is Wire.Cross, without the call
+		b.Wire.follow(r, t)
+	}
+	key := q.Key(t.At+b.Wire.crossBy(r, t.Bytes), t.At, event.Direct(int32(t.Flow.To)).For(b.arrival))
 	p := event.SentFrom(t.During.Place(), t.ID, t.Bytes)
 	if q.HasRoom(key.At) {
 		q.Place(key, event.Site(t.To), p)

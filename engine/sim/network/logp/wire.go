@@ -82,24 +82,36 @@ func NewWire(s network.Setup) Wire {
 
 // Cross counts a transfer, and returns how long it takes.
 func (w *Wire) Cross(t *network.Transfer) units.Time {
-	w.traffic.Count(t.Bytes)
+	r := w.recentRoute(t)
+	if r.flow != t.Flow || w.meter != nil {
+		w.follow(r, t)
+	}
+	return w.crossBy(r, t.Bytes)
+}
+
+func (w *Wire) recentRoute(t *network.Transfer) *route {
+	if t.Flow.To > t.Flow.From {
+		return &w.recent[t.Flow.From][1]
+	}
+	return &w.recent[t.Flow.From][0]
+}
+
+// follow makes r the route of a transfer that is about to cross by it.
+func (w *Wire) follow(r *route, t *network.Transfer) {
 	if w.meter != nil {
 		w.measure(t)
 	}
-	f := t.Flow
-	r := &w.recent[f.From][0]
-	if f.To > f.From {
-		r = &w.recent[f.From][1]
+	if r.uncounted != 0 {
+		w.count(r.flow, r.uncounted)
 	}
-	if r.flow == f {
-		r.uncounted += t.Bytes
-	} else {
-		if r.uncounted != 0 {
-			w.count(r.flow, r.uncounted)
-		}
-		r.flow, r.hops, r.uncounted = f, int32(w.count(f, t.Bytes)), 0
-	}
-	return w.outIn + units.Time(r.hops)*w.perHop + units.Time(t.Bytes)*w.pace(int(r.hops)).perByte
+	// The walk that finds the length also counts the transfer, so crossBy must not.
+	r.flow, r.hops, r.uncounted = t.Flow, int32(w.count(t.Flow, t.Bytes)), -t.Bytes
+}
+
+func (w *Wire) crossBy(r *route, size units.Bytes) units.Time {
+	w.traffic.Count(size)
+	r.uncounted += size
+	return w.outIn + units.Time(r.hops)*w.perHop + units.Time(size)*w.pace(int(r.hops)).perByte
 }
 
 // measure reports a transfer along its route. Half of the latency of the ends is taken to lie at each.
