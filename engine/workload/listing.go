@@ -15,7 +15,7 @@ type Send struct {
 	Bytes    units.Bytes
 	Tag      program.Tag
 	Number   int32 // its place in the listing
-	Step     int32 // from 1
+	Step     int32 // from 1; strands that run side by side share their numbers
 	Phase    string
 }
 
@@ -36,9 +36,9 @@ func (w *Workload) Sends() ([]Send, error) {
 	p := w.NewProgram()
 	sends := make([]Send, 0, w.Estimate.Messages)
 	for r := range program.Rank(w.Ranks) {
-		step := int32(0)
-		for _, s := range program.Walk(p, r) {
-			step++
+		var steps stepCounter
+		for stream, s := range program.Walk(p, r) {
+			step := steps.number(stream, s)
 			for _, op := range s.Ops {
 				if op.Kind == program.Send && op.Protocol != program.Launch {
 					sends = append(sends, Send{r, op.Peer, op.Bytes, op.Tag, int32(len(sends)), step, s.Phase})
@@ -47,4 +47,33 @@ func (w *Workload) Sends() ([]Send, error) {
 		}
 	}
 	return sends, nil
+}
+
+// stepCounter numbers the steps of one rank. Each strand counts on from where it was forked, and its parent from the latest of all.
+type stepCounter struct {
+	latest  int32
+	strands map[program.Program]int32 // the last step of each
+}
+
+func (c *stepCounter) number(stream program.Program, s *program.Step) int32 {
+	step, isStrand := c.strands[stream]
+	if !isStrand {
+		step = c.latest
+	}
+	if len(s.Forks) == 0 || len(s.Ops) > 0 { // forking alone is not worth a number
+		step++
+	}
+	if len(s.Forks) > 0 {
+		delete(c.strands, stream)
+	} else if isStrand {
+		c.strands[stream] = step
+	}
+	for _, fork := range s.Forks {
+		if c.strands == nil {
+			c.strands = map[program.Program]int32{}
+		}
+		c.strands[fork.Program] = step
+	}
+	c.latest = max(c.latest, step)
+	return step
 }

@@ -41,7 +41,8 @@ type App struct {
 	onShown    []func(*Run)
 
 	keepTimer       timer
-	lastKey         int64 // of an entry of Recent
+	fragmentBefore  string // in the address, until the page last rewrote it
+	lastKey         int64  // of an entry of Recent
 	warnedOfStorage bool
 
 	theme     string

@@ -19,13 +19,14 @@ const (
 	sessionKey = "toruscope.tab"
 )
 
-// session is what a reload restores, provided that the address is still Fragment.
+// session is what the tab shows when it is loaded again at the address Fragment. A page goes on running for
+// a moment after a reload has read its address, so a reload may also bring the one that the page had Before.
 type session struct {
 	record
-	Fragment     string
-	Entry        Entry    `json:"Draft"`
-	Unsaved      bool     `json:",omitempty"`
-	Past, Future []string `json:",omitempty"` // of the history
+	Fragment, Before string
+	Entry            Entry    `json:"Draft"`
+	Unsaved          bool     `json:",omitempty"`
+	Past, Future     []string `json:",omitempty"` // of the history
 }
 
 func (a *App) keepSoon() {
@@ -37,7 +38,10 @@ func (a *App) keepSoon() {
 		if pinned := a.current.pinned; a.Source().Size() <= maxAddressed && (pinned == nil || pinned.Size() <= maxAddressed) {
 			fragment, _ = a.Fragment(a.current.view) // past the limit on links, the address is left bare
 		}
-		a.Host.Window.SetFragment(fragment)
+		if _, old := a.Host.Window.Address(); old != fragment {
+			a.fragmentBefore = old
+			a.Host.Window.SetFragment(fragment)
+		}
 		a.store()
 	})
 }
@@ -54,7 +58,7 @@ func (a *App) store() {
 	a.saveEntry()
 	_, fragment := a.Host.Window.Address()
 	e, h, storage := a.current, &a.current.history, a.Host.Session
-	if !storage.Set(sessionKey, encode(session{e.record(), fragment, e.entry, e.unsaved, h.texts(h.past), h.texts(h.future)})) {
+	if !storage.Set(sessionKey, encode(session{e.record(), fragment, a.fragmentBefore, e.entry, e.unsaved, h.texts(h.past), h.texts(h.future)})) {
 		storage.Set(sessionKey, "")
 	} else if !e.storeFiles(storage, sessionKey) {
 		a.warnOfFiles()
@@ -64,7 +68,7 @@ func (a *App) store() {
 // resume restores this tab's experiment if the page was reloaded.
 func (a *App) resume(fragment string) bool {
 	var s session
-	if !decode(a.Host.Session.Get(sessionKey), &s) || s.Fragment != fragment {
+	if !decode(a.Host.Session.Get(sessionKey), &s) || fragment != s.Fragment && (fragment != s.Before || !a.Host.Window.Reloaded()) {
 		return false
 	}
 	e := s.experiment(a.Host.Session.Get(sessionKey + filesSuffix))

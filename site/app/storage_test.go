@@ -19,7 +19,7 @@ import (
 func reload(b *apptest.Browser, a *app.App) (*apptest.Browser, *app.App) {
 	a.Flush()
 	again := anotherTab(b, b.Fragment)
-	again.Session, again.Quota = b.Session, b.Quota
+	again.Session, again.Quota, again.ByReload = b.Session, b.Quota, true
 	return again, start(again)
 }
 
@@ -157,6 +157,23 @@ func TestUndoOutlivesAReload(t *testing.T) {
 	a.Undo()
 	if a.Undo(); redone != "# three" || a.Source().Text != "# one" {
 		t.Errorf("Redo gives %q, and Undo %q", redone, a.Source().Text)
+	}
+}
+
+func TestSlowReloadKeepsTheLatestEditAndAnOldLinkDoesNot(t *testing.T) {
+	b := apptest.New()
+	a := start(b)
+	a.SetText("# earlier")
+	b.Settle()
+	read := b.Fragment // by the reload, before the page rewrites it
+	a.SetText("# latest")
+	b.Settle()
+	for byReload, want := range map[bool]string{true: "# latest", false: "# earlier"} {
+		again := anotherTab(b, read)
+		again.Session, again.ByReload = maps.Clone(b.Session), byReload
+		if got := start(again).Source().Text; got != want {
+			t.Errorf("by a reload %v, the text is %q", byReload, got)
+		}
 	}
 }
 

@@ -20,7 +20,7 @@ func KeyInForce(c *config.Config, key string) string {
 	if !ok || name == "ppn" || name == "ranks" { // a job's own scope lacks these two
 		return key
 	}
-	if name == "size" && Application(c) == "mpi_ping_all" { // any key of workload would replace the application
+	if name == "size" && c.Running(&c.Apps[0]) == config.PingAll { // any key of workload would replace the application
 		return c.Apps[0].Scope + ".message_size"
 	}
 	_, scope := c.WorkloadOf(0)

@@ -39,6 +39,8 @@ type Loop interface {
 type Window interface {
 	// Address returns the page's URL up to the "#", and the fragment after it. If the URL ends there, the fragment is the "#" itself.
 	Address() (base, fragment string)
+	// Reloaded reports whether the page was loaded by a reload, and not from a link.
+	Reloaded() bool
 	// SetFragment rewrites the address without adding to the history.
 	SetFragment(fragment string)
 	// PublicBase returns the address that the site was built to be shared under, if any.

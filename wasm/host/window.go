@@ -29,6 +29,11 @@ func (w *window) Address() (base, fragment string) {
 	return base, fragment
 }
 
+func (w *window) Reloaded() bool {
+	loads := jsx.Global().Get("performance").Call("getEntriesByType", "navigation")
+	return loads.Length() > 0 && loads.Index(0).Get("type").String() == "reload"
+}
+
 func (w *window) SetFragment(fragment string) {
 	address, _ := w.Address()
 	if fragment != "" {

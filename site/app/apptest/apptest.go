@@ -19,6 +19,7 @@ import (
 // Browser implements package browser, and records what the page did to it.
 type Browser struct {
 	Base, Fragment string
+	ByReload       bool
 	InFrame        bool
 	Local, Session Storage
 	Quota          int // the most bytes that each of those holds, unless it is 0
@@ -94,6 +95,7 @@ type window struct{ *Browser }
 
 func (b window) Address() (base, fragment string) { return b.Base, b.Fragment }
 func (b window) SetFragment(fragment string)      { b.Fragment = fragment }
+func (b window) Reloaded() bool                   { return b.ByReload }
 func (b window) Framed() bool                     { return b.InFrame }
 func (window) PublicBase() string                 { return "" }
 func (window) PrefersDark() bool                  { return false }

@@ -61,6 +61,9 @@ func TestDiagramAndVerdictAreTheRunsOwn(t *testing.T) {
 			t.Errorf("%s: for %d messages, the diagram is %+v: %v", settings, s.Messages, p.diagram, p.listing.Err)
 		}
 	}
+	if show("topology.geometry=4x4 workload.algorithm=bucket"); p.diagram.steps != 2*2*3 {
+		t.Errorf("four strands, each twice round two rings of 4, are drawn in %d steps", p.diagram.steps)
+	}
 	show("topology.geometry=6x8 workload.algorithm=bucket")
 	if verdict := p.verdict(); !strings.Contains(verdict, "on 48 ranks. Verified") || !strings.Contains(fmt.Sprint(p.diagram.caveats), "on 8 ranks") {
 		t.Errorf("a reduced diagram says %q, over %q", p.diagram.caveats, verdict)

@@ -38,3 +38,23 @@ func TestTimelineOfAwkwardRuns(t *testing.T) {
 		figuretest.Draw(p.chart, f)
 	}
 }
+
+func TestZoomComesWithALinkAndGoesWithAnEdit(t *testing.T) {
+	browser := apptest.New()
+	p := &Panel{App: app.New(browser.Host())}
+	zoom := func() float64 {
+		for range 2 {
+			browser.Settle()
+			p.Compute()
+		}
+		return p.camera().X.Zoom()
+	}
+	for _, shape := range []string{"2", "3"} {
+		if p.App.OpenPasted("view.timeline.camera=0.5,3,0,0,0,0&topology.geometry=" + shape); zoom() != 4 {
+			t.Errorf("the link opens at a zoom of %v", zoom())
+		}
+	}
+	if p.App.Set("workload.size", "8B"); zoom() != 1 {
+		t.Errorf("another run opens at a zoom of %v", zoom())
+	}
+}
