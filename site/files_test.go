@@ -5,6 +5,7 @@ package site_test
 import (
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/go-rod/rod/lib/proto"
 )
@@ -25,9 +26,14 @@ func (p *page) Drop(name, content string) {
 	p.Settle()
 }
 
+// downloading keeps downloads apart, since the browser tells every test of each.
+var downloading sync.Mutex
+
 // Download returns the file that action makes the page save.
 func (p *page) Download(action func()) (name string, data []byte) {
 	p.t.Helper()
+	downloading.Lock()
+	defer downloading.Unlock()
 	dir := p.t.TempDir()
 	wait := p.Rod.Browser().Timeout(patience).WaitDownload(dir)
 	action()

@@ -81,7 +81,9 @@ func launchChromium() (*rod.Browser, error) {
 	}
 	l := launcher.New().Bin(path).Leakless(false).NoSandbox(os.Geteuid() == 0).
 		Set("disable-gpu").Set("disable-quic").Set("disable-component-update").Set("no-proxy-server").
-		Set("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost")
+		Set("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost").
+		// Even a headless window starts a process for its address bar, which costs as much as starting our page.
+		Append("disable-features", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup")
 	address, err := l.Launch()
 	if err != nil {
 		return nil, err
@@ -91,9 +93,18 @@ func launchChromium() (*rod.Browser, error) {
 	return b, b.Connect()
 }
 
+// inParallel holds the tests that have a profile already.
+var inParallel sync.Map
+
 // newProfile returns a browser with empty storage and no service workers.
+// Profiles share nothing, so from here on the test runs beside others.
 func newProfile(t testing.TB) *rod.Browser {
 	t.Helper()
+	if test, ok := t.(*testing.T); ok {
+		if _, already := inParallel.LoadOrStore(test, true); !already {
+			test.Parallel()
+		}
+	}
 	if _, err := launched(); errors.Is(err, errNoBrowser) {
 		missing(t, "Chromium, on PATH or named by CHROMIUM")
 	}

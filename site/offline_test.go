@@ -105,6 +105,7 @@ func TestFirefoxRunsThePage(t *testing.T) {
 	if err != nil {
 		missing(t, "Firefox")
 	}
+	t.Parallel()
 	dir, reports := t.TempDir(), make(chan string, 1)
 	writeSite(t, dir, "")
 	mux := http.NewServeMux()

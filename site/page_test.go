@@ -34,6 +34,9 @@ type page struct {
 func open(t testing.TB, fragment string) *page {
 	t.Helper()
 	p := newTab(t, newProfile(t))
+	// A service worker would fetch and store the module a second time. The offline test has one.
+	_, err := p.Rod.EvalOnNewDocument(`delete Navigator.prototype.serviceWorker`)
+	p.check(err)
 	p.Visit(must(t, served) + fragment)
 	return p
 }
@@ -52,6 +55,7 @@ func newTab(t testing.TB, profile *rod.Browser) *page {
 	p := &page{Rod: tab, t: t}
 	p.check(err)
 	p.Resize(1440, 900)
+	p.check(proto.EmulationSetFocusEmulationEnabled{Enabled: true}.Call(tab)) // whichever test's window is in front
 	go tab.EachEvent(
 		func(e *proto.RuntimeExceptionThrown) {
 			if thrown := e.ExceptionDetails.Exception; thrown != nil {
