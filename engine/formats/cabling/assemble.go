@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/toruscope/toruscope/engine/support/stable"
 )
 
 // fabric turns a joined draft into its result.
@@ -48,7 +50,7 @@ func (d *draft) reachesSwitch(i int32) bool {
 // attach adds the links and hosts of the switch that is node i.
 func (d *draft) attach(f *Fabric, i int, switchOf []int) {
 	ends, s := d.nodes[i].ends, &f.Switches[switchOf[i]]
-	slices.SortFunc(ends, func(a, b int32) int { return d.ends[a].port - d.ends[b].port })
+	stable.SortFunc(ends, func(a, b int32) int { return d.ends[a].port - d.ends[b].port })
 	for _, j := range ends {
 		e := &d.ends[j]
 		far := &d.ends[e.far]

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/toruscope/toruscope/engine/support/stable"
 )
 
 // Generate cables a graph with 4xEDR links as an installer might: GUIDs, port numbers and the order of
@@ -47,7 +49,7 @@ func Generate(switches int, links [][2]int, hostsPerSwitch int, seed uint64) (*F
 		f.Switches[b].Links = append(f.Switches[b].Links, Link{Port: bPort, To: a, ToPort: aPort, Rate: rate})
 	}
 	for i := range f.Switches {
-		slices.SortFunc(f.Switches[i].Links, func(a, b Link) int { return a.Port - b.Port })
+		stable.SortFunc(f.Switches[i].Links, func(a, b Link) int { return a.Port - b.Port })
 	}
 	return f, place
 }

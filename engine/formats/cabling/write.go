@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/toruscope/toruscope/engine/support/stable"
 )
 
 // Write prints f in ibnetdiscover's default form, which ibsim also loads.
@@ -53,7 +55,7 @@ func (f *Fabric) switchRecord(s *Switch, hosts []Host) []byte {
 }
 
 func (f *Fabric) adapterRecord(ports []*Host) []byte {
-	slices.SortFunc(ports, func(a, b *Host) int { return a.Port - b.Port })
+	stable.SortFunc(ports, func(a, b *Host) int { return a.Port - b.Port })
 	last := ports[len(ports)-1]
 	b := []byte("\n")
 	if guid := guidOfID("H-" + last.ID); guid != 0 {

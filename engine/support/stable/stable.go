@@ -1,7 +1,8 @@
 // Package stable sorts slices of any type with one copy of the algorithm.
 //
 // The compiler repeats the sorts of package slices for every type of element, at about 4 kB
-// of the page's download each. Here only indices are sorted. Hot loops should still use slices.
+// of the page's download each. Here only indices are sorted. The linter holds the page's packages to this one;
+// a hot loop should still use slices, and say so in a nolint comment.
 package stable
 
 import (

@@ -7,6 +7,7 @@ import (
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/support/stable"
 )
 
 // grid returns the numbering of the machine's switches by coordinates.
@@ -89,7 +90,7 @@ func (p *Placer) sortByDimensions(r Request, nodes []topology.Node) error {
 		}
 	}
 	hosts := p.machine.Hosts
-	slices.SortFunc(nodes, func(a, b topology.Node) int {
+	stable.SortFunc(nodes, func(a, b topology.Node) int {
 		return cmp.Or(cmp.Compare(place[hosts[a].Switch], place[hosts[b].Switch]), cmp.Compare(a, b))
 	})
 	return nil

@@ -45,7 +45,7 @@ func (m memory) size() (n units.Bytes) {
 
 // read returns the given spans, which it sorts, and the first offset in them that is not held, or -1.
 func (m memory) read(spans []schedule.Span) (data memory, missing units.Bytes) {
-	slices.SortFunc(spans, func(a, b schedule.Span) int { return cmp.Compare(a.At, b.At) })
+	slices.SortFunc(spans, func(a, b schedule.Span) int { return cmp.Compare(a.At, b.At) }) //nolint:forbidigo // runs for every message
 	var at units.Bytes
 	for _, span := range spans {
 		at = max(at, span.At)
