@@ -33,7 +33,7 @@ func (n *Network) Send(sent *network.Transfer) {
 	n.traffic.Count(size)
 	entry, exit := n.firstInjection+int32(from)*n.nicPorts, n.firstEjection+int32(to)*n.nicPorts
 	if n.nextPort != nil {
-		out, in := n.takePorts(from, to)
+		out, in := n.takePorts(from)
 		entry, exit = entry+out, exit+in
 	}
 	i, l := n.transfers.Take(), &n.lanes[entry<<(n.laneShift&31)]
@@ -63,26 +63,26 @@ func (n *Network) Send(sent *network.Transfer) {
 	}
 }
 
-// takePorts returns the ports by which a message leaves one NIC and enters another. Messages take a NIC's ports in turn.
-// On the realistic machine they do so at either end, and otherwise they arrive by the port of the number that they left by.
-func (n *Network) takePorts(from, to topology.NIC) (out, in int32) {
+// takePorts returns the ports by which a message leaves a NIC and enters another. Messages take the sender's in turn.
+// The receiver's cannot be taken in turn from here, since senders act in no set order: see poolsEjection.
+func (n *Network) takePorts(from topology.NIC) (out, in int32) {
 	nic := &n.config.Node.NIC
-	out = n.nextPort[from].out
-	n.nextPort[from].out = (out + 1) % int32(nic.Injection.Ports)
-	if !n.realistic {
+	out = n.nextPort[from]
+	n.nextPort[from] = (out + 1) % int32(nic.Injection.Ports)
+	switch {
+	case !n.realistic:
 		return out, out
+	case n.poolsEjection():
+		return out, 0
 	}
-	in = n.nextPort[to].in
-	n.nextPort[to].in = (in + 1) % int32(nic.EjectionPorts)
-	return out, in
+	return out, (out + int32(from)) % int32(nic.EjectionPorts)
 }
 
-// passTurn follows a packet of the first waiting message, which has more. A real NIC interleaves its messages,
-// so that one sends its next packet last. SST/macro's goes on with it.
-func (n *Network) passTurn(c *counter, i int32) {
-	if n.realistic {
-		c.waiters = i
-	}
+// poolsEjection says whether the ports down to a NIC are one link of all their rates, so that no message waits for
+// a busy port while another is free. That would let a message go faster than one port, unless its sender's port prevents it.
+func (n *Network) poolsEjection() bool {
+	nic := &n.config.Node.NIC
+	return n.realistic && nic.EjectionBandwidth >= nic.Injection.Bandwidth
 }
 
 // waitAtNIC puts transfer i last among those that wait for credit.
@@ -142,16 +142,15 @@ func (n *Network) inject(l *lane, now units.Time, t *transfer, i int32) bool {
 
 // returnToNIC makes an event of the credit of refund e, unless the NIC can spend it ahead, since nothing could change what on:
 // no earlier credit is to come, and a waiting message will need more, so that new ones only queue behind it.
-// A NIC that interleaves does so too, and a new message then joins in once the credit that is on its way has been spent.
+// That does not hold for a NIC that interleaves its messages.
 func (n *Network) returnToNIC(l *lane, at units.Time, e *refund) {
 	c, transfers := &l.credit[linkSide], n.transfers.Items
-	if c.waiters != 0 && l.port.pending == 0 {
+	if c.waiters != 0 && l.port.pending == 0 && !n.realistic {
 		i := transfers[c.waiters].next
 		t := &transfers[i]
 		if t.toInject > units.Bytes(n.mtu) {
 			if c.free += e.size; c.free >= n.mtu {
 				n.inject(l, at, t, i)
-				n.passTurn(c, i)
 			}
 			return
 		}
@@ -181,8 +180,8 @@ func (n *Network) resume(l *lane, now units.Time, credit int32) {
 			if last.next = t.next; t == last {
 				c.waiters = 0
 			}
-		} else {
-			n.passTurn(c, i)
+		} else if n.realistic { // a real NIC interleaves its messages, packet by packet
+			c.waiters = i
 		}
 	}
 }

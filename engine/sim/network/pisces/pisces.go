@@ -47,8 +47,8 @@ type Network struct {
 	// ports holds the links between switches, then the links down to NICs, then those up from them.
 	ports                         []port
 	firstEjection, firstInjection int32
-	nicPorts                      int32                     // of each NIC
-	nextPort                      []struct{ out, in int32 } // by NIC, when it has several
+	nicPorts                      int32   // of each NIC
+	nextPort                      []int32 // by NIC, when it has several
 
 	lanes     []lane
 	buffers   []int32 // by class of cable: the size of a lane
@@ -145,7 +145,7 @@ func New(s network.Setup) (*Network, error) {
 		refundLog:  newRefundLog(c, m),
 	}
 	if nicPorts > 1 {
-		n.nextPort = make([]struct{ out, in int32 }, m.NICs())
+		n.nextPort = make([]int32, m.NICs())
 	}
 	if r, ok := r.(routing.HopRouter); ok {
 		n.steerBy(r)
@@ -175,6 +175,17 @@ func portsOfNIC(c *config.Config) int {
 	return c.Node.NIC.Injection.Ports
 }
 
+// ejectionLinks returns the number of links in use down to a NIC.
+func (n *Network) ejectionLinks() int {
+	switch {
+	case n.poolsEjection():
+		return 1
+	case n.realistic:
+		return n.config.Node.NIC.EjectionPorts
+	}
+	return int(n.nicPorts)
+}
+
 func (n *Network) siteOf(s topology.Switch) event.Site { return event.Site(n.machine.Nodes() + int(s)) }
 
 // crossbarAt returns a switch's crossbar. Those with no contention have no state either, and are all one.
@@ -197,8 +208,8 @@ func (n *Network) Report() network.Report {
 	r.Wire[network.Pisces] = n.traffic
 	n.addLoads(&r.Loads)
 	for nic := range int32(n.machine.NICs()) {
-		r.Injected.Rate = append(r.Injected.Rate, network.RateOf(int(n.nicPorts), n.ports[n.firstInjection+nic*n.nicPorts].PerByte))
-		r.Ejected.Rate = append(r.Ejected.Rate, network.RateOf(int(n.nicPorts), n.ports[n.firstEjection+nic*n.nicPorts].PerByte))
+		r.Injected.Rate = append(r.Injected.Rate, network.RateOf(n.config.Node.NIC.Injection.Ports, n.ports[n.firstInjection+nic*n.nicPorts].PerByte))
+		r.Ejected.Rate = append(r.Ejected.Rate, network.RateOf(n.ejectionLinks(), n.ports[n.firstEjection+nic*n.nicPorts].PerByte))
 	}
 	return r
 }

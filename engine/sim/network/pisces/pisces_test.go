@@ -20,6 +20,8 @@ func randomMachine(rng *rand.Rand) string {
 	var text strings.Builder
 	for _, key := range [][]string{
 		{"topology.geometry", "[5]", "[4,4]", "[3,2,3]"},
+		{"defaults", "bare", "realistic"},
+		{"node.nic.injection.ports", "1", "1", "3"},
 		{"topology.concentration", "1", "2"},
 		{"switch.arbitrator", "cut_through", "cut_through", "simple", "null"},
 		{"switch.link.bandwidth", "1GB/s", "10GB/s"},
@@ -82,7 +84,7 @@ func runTraffic(t *testing.T, text string, seed uint64, adjust func(*Network)) [
 func TestShortCutsChangeNoTime(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	for seed := range uint64(150) {
-		text := "defaults = bare\n" + randomMachine(rng)
+		text := randomMachine(rng)
 		want := runTraffic(t, text, seed, (*Network).dropShortCuts)
 		for name, adjust := range map[string]func(*Network){
 			"short cuts":            func(*Network) {},

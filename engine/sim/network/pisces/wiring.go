@@ -47,6 +47,9 @@ func (n *Network) wire(lanes int) {
 		if m.HasNICCables() {
 			up.PerByte, down.PerByte = max(up.PerByte, cable), max(down.PerByte, cable)
 		}
+		if ports := c.Node.NIC.EjectionPorts; n.poolsEjection() {
+			down.PerByte, down.buffer = max(down.PerByte/units.Time(ports), 1), int32(min(units.Bytes(down.buffer)*units.Bytes(ports), maxBuffer))
+		}
 		n.connect(n.firstInjection+port, &up, event.Site(a.Node), n.siteOf(a.Switch), event.OnEndpoint(upChannel))
 		n.connect(n.firstEjection+port, &down, n.siteOf(a.Switch), event.Site(a.Node), event.OnEndpoint(downChannel))
 	}
