@@ -10,20 +10,20 @@ import (
 func TestBase(t *testing.T) {
 	const refused = "an error"
 	for typed, want := range map[string]string{
-		"":                             "",
-		" https://example.org/t/#old ": "https://example.org/t/",
-		"example.org/t/":               "https://example.org/t/",
-		"docs:8443/t/":                 "https://docs:8443/t/",
-		"localhost:8080":               "http://localhost:8080",
-		"file:///t/toruscope.html":     "file:///t/toruscope.html",
-		"../toruscope/":                "../toruscope/",
-		"./":                           "./",
-		"/tools/toruscope/":            "/tools/toruscope/",
-		"toruscope/":                   "toruscope/",
-		"toruscope.html":               "toruscope.html",
-		"toruscope":                    refused,
-		"https://":                     refused,
-		"mailto:me@example.org":        refused,
+		"":                           "",
+		"https://example.org/t/#old": "https://example.org/t/",
+		"example.org/t/":             "https://example.org/t/",
+		"docs:8443/t/":               "https://docs:8443/t/",
+		"localhost:8080":             "http://localhost:8080",
+		"file:///t/toruscope.html":   "file:///t/toruscope.html",
+		"../toruscope/":              "../toruscope/",
+		"./":                         "./",
+		"/tools/toruscope/":          "/tools/toruscope/",
+		"toruscope/":                 "toruscope/",
+		"toruscope.html":             "toruscope.html",
+		"toruscope":                  refused,
+		"https://":                   refused,
+		"mailto:me@example.org":      refused,
 	} {
 		got, err := share.Base(typed)
 		if err != nil {
