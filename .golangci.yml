@@ -14,6 +14,7 @@ linters:
     - dupl
     - durationcheck
     - errorlint
+    - forbidigo
     - gocheckcompilerdirectives
     - gocognit
     - gocritic
@@ -54,6 +55,10 @@ linters:
         - (*github.com/toruscope/toruscope/engine/diag.Diagnostic).At
         - (*github.com/toruscope/toruscope/engine/diag.Diagnostic).AsWarning
         - (*github.com/toruscope/toruscope/engine/config.Config).Locate
+    forbidigo:
+      forbid:
+        - pattern: ^slices\.Sort(ed)?(Stable)?Func$
+          msg: each type of element adds a copy of the sort to the page's download; use package stable
     gocognit:
       min-complexity: 40
     nolintlint:
@@ -61,6 +66,9 @@ linters:
       require-specific: true
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - linters: [forbidigo] # these are not in the page
+        path: _test\.go$|^engine/(cli|bench|support/stable)/|^site/(bundle|release|server|app/apptest)/
 
 formatters:
   enable: [gofmt]

@@ -79,7 +79,7 @@ func TestWhatCannotTravelIsRefused(t *testing.T) {
 	type inner struct{ done func() }
 	type outer struct{ parts map[string][]*inner }
 	for want, pointer := range map[string]any{
-		"outer.parts.done has the type func()": &outer{map[string][]*inner{"a": {{func() {}}}}},
+		"outer.parts.done has the type func()": &outer{parts: map[string][]*inner{"a": {{done: func() {}}}}},
 		"type error":                           &[]error{io.EOF},
 		"type chan int":                        new(make(chan int)),
 	} {

@@ -10,14 +10,12 @@ const (
 	panics           // never returns
 	nilPanic         // is called when a pointer is nil, and never returns
 	deferReturn      // runs deferred calls. After a recover, the runtime enters a function just before its call of this
-	divide           // divides two int64
 )
 
 // roles holds the runtime's functions that are not ordinary. One that is missing from "panics" costs only speed.
 var roles = map[string]role{
 	"runtime.deferreturn": deferReturn,
 	"runtime.sigpanic":    nilPanic,
-	"runtime.wasmDiv":     divide,
 
 	"runtime.gopanic":                 panics,
 	"runtime.throw":                   panics,

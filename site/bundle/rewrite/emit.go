@@ -29,8 +29,8 @@ func emit(f *function) []byte {
 
 // The labels that do not lead to a basic block.
 const (
-	unwind = -1
-	inner  = -2
+	unwind = -1 // the way out of a function whose goroutine is being suspended
+	inner  = -2 // a block, loop or if inside a basic block
 )
 
 type emitter struct {
@@ -93,13 +93,14 @@ func (e *emitter) sequence(nodes []node, level int) {
 		if i > 0 && !e.onlyFollows(n, nodes[i-1]) {
 			e.close()
 		}
-		if n.body != nil {
+		switch {
+		case n.body != nil:
 			e.open(opLoop, n.block)
 			e.sequence(n.body, level+1)
 			e.close()
-		} else if i+1 < len(nodes) {
+		case i+1 < len(nodes):
 			e.block(n.block, nodes[i+1].block)
-		} else {
+		default:
 			e.block(n.block, inner)
 		}
 	}

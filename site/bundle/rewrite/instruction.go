@@ -27,7 +27,6 @@ const (
 	opGlobalGet    opcode = 0x23
 	opGlobalSet    opcode = 0x24
 	opI32Load      opcode = 0x28 // the first of the loads
-	opI64Load      opcode = 0x29
 	opI32Store     opcode = 0x36 // the first of the stores
 	opI64Store     opcode = 0x37
 	opI64Store32   opcode = 0x3e // the last of them
@@ -39,12 +38,9 @@ const (
 	opF64Const     opcode = 0x44
 	opI32Eqz       opcode = 0x45 // the first of the arithmetic
 	opI64Eqz       opcode = 0x50
-	opI64Eq        opcode = 0x51
 	opI32Add       opcode = 0x6a
 	opI32Sub       opcode = 0x6b
 	opI64Add       opcode = 0x7c
-	opI64Sub       opcode = 0x7d
-	opI64DivS      opcode = 0x7f
 	opI32WrapI64   opcode = 0xa7
 	opI64ExtendU   opcode = 0xad
 	opI64Extend32S opcode = 0xc4 // the last of it
@@ -60,15 +56,13 @@ const (
 	opUnwindIf opcode = 0xff02 // leave the function, because the goroutine is being suspended
 )
 
-// The variables that every Go function has, and the types of values.
+// The variables that every Go function has, and the type of a block without a result.
 const (
 	localPC  = 0 // the parameter: where to start
 	localSP  = 1 // a copy of globalSP
 	globalSP = 0 // the stack pointer
 
 	typeNone = 0x40
-	typeI64  = 0x7e
-	typeI32  = 0x7f
 )
 
 // instruction is one instruction. Its arg is an index, a constant, a depth, a type or an offset in memory.

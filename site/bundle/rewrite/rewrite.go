@@ -20,6 +20,8 @@
 // then sorted into nested loops (order.go) and written again (emit.go). Program counters, the stack's layout and the calling
 // convention do not change, so tracebacks and the garbage collector see no difference, and a function of an unknown shape
 // can stay as it is. The shapes come from cmd/internal/obj/wasm/wasmobj.go in Go's source.
+//
+// Branch hints, and writing out divisions and small copies, make the module larger and were not measurably faster in V8.
 package rewrite
 
 import (
@@ -77,7 +79,7 @@ func (result *Result) rewriteCode(data []byte, callees callees) ([]byte, error) 
 	for ; count > 0 && !r.failed; count-- {
 		body := r.sized()
 		if f, ok := parse(body, callees); ok {
-			simplify(f, callees)
+			simplify(f)
 			body = emit(f)
 			result.Rewritten++
 		} else {

@@ -2,16 +2,14 @@ package rewrite_test
 
 import (
 	"fmt"
-	"math"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
 )
 
-// The tests in this file use every way in which the runtime leaves a function or enters it in the middle,
-// and the operations that are written out in place of a call. They pass anywhere.
-// TestRewrittenProgramRuns runs them as rewritten WebAssembly.
+// The tests in this file use every way in which the runtime leaves a function or enters it in the middle.
+// They pass anywhere. TestRewrittenProgramRuns runs them as rewritten WebAssembly.
 
 // pauses are calls after which a function goes on where it was, or is entered anew at that place.
 var pauses = map[string]func(){
@@ -125,7 +123,7 @@ func TestRuntimeRecoversFromPanics(t *testing.T) {
 func endless(pause func()) (trail []int) {
 	defer func() { _ = recover() }()
 	for i := 0; ; i++ {
-		defer func() { pause(); trail = append(trail, i) }()
+		defer func() { pause(); trail = append(trail, i) }() //nolint:staticcheck // the division ends the loop
 		sink = 6 / (2 - i)
 	}
 }
@@ -168,42 +166,4 @@ func TestRuntimeNamesTheLineOfANilPointer(t *testing.T) {
 			sink = sumOfFirsts(pair[0], pair[1], &line)
 		}()
 	}
-}
-
-func TestRuntimeDivides(t *testing.T) {
-	for _, c := range [][3]int64{{7, 2, 3}, {-7, 2, -3}, {7, -1, -7}, {math.MinInt64, -1, math.MinInt64}} {
-		if got := c[0] / c[1]; got != c[2] {
-			t.Errorf("%d / %d = %d", c[0], c[1], got)
-		}
-	}
-}
-
-// copiesAndClears checks that a move changes its two values, and nothing beside them.
-func copiesAndClears[T [17]byte | [40]byte | [61]byte | [128]byte | [129]byte](t *testing.T) {
-	var got struct {
-		before byte
-		a, b   T
-		after  byte
-	}
-	got.before, got.after = 255, 255
-	for i := range len(got.a) {
-		got.a[i] = byte(i + 1)
-	}
-	move(&got.b, &got.a)
-	for i := range len(got.a) {
-		if got.a[i] != 0 || got.b[i] != byte(i+1) || got.before != 255 || got.after != 255 {
-			t.Fatalf("moving %d bytes left %v", len(got.a), got)
-		}
-	}
-}
-
-//go:noinline
-func move[T any](to, from *T) { *to = *from; *from = *new(T) }
-
-func TestRuntimeCopiesAndClears(t *testing.T) {
-	copiesAndClears[[17]byte](t)
-	copiesAndClears[[40]byte](t)
-	copiesAndClears[[61]byte](t)
-	copiesAndClears[[128]byte](t)
-	copiesAndClears[[129]byte](t)
 }
