@@ -27,7 +27,7 @@ func replay[Question, Answer any](name string, watch func(timeline.Run, Question
 			return none, err
 		}
 		observer, answer := watch(timeline.Run{
-			Machine: x.Fabric.Machine, Ranks: len(x.Workload.NodeOf), Duration: units.Seconds(in.Seconds) + 1,
+			Machine: x.Fabric.Machine, Ranks: len(x.Workload.NodeOf), MPIRanks: x.Workload.Ranks, Duration: units.Seconds(in.Seconds) + 1,
 		}, in.Question)
 		r, err := x.Run(ctx, engine.Options{Progress: progress, Observers: []sim.Observer{observer}})
 		if err != nil {
@@ -48,10 +48,10 @@ func prepare(src Source) (*engine.Experiment, error) {
 // Timeline records what the ranks of a window did. The zero Window is the whole run.
 var Timeline = replay("timeline", func(run timeline.Run, w timeline.Window) (sim.Observer, func(*result.Result) *timeline.Timeline) {
 	if w == (timeline.Window{}) {
-		w = timeline.Window{To: run.Duration, End: program.Rank(run.Ranks)}
+		w = timeline.Window{To: run.Duration, End: program.Rank(run.MPIRanks)}
 	}
 	recorder := timeline.NewRecorder(run.Ranks, w, timeline.DefaultBounds())
-	return recorder, func(*result.Result) *timeline.Timeline { return recorder.Timeline() }
+	return recorder, recorder.Timeline
 })
 
 // Mailbox lists the sends and receives of a rank.

@@ -15,7 +15,8 @@ import (
 // Run is what a recorder needs to know of the run that it will watch.
 type Run struct {
 	Machine  *topology.Machine
-	Ranks    int
+	Ranks    int        // with the job launcher, if there is one
+	MPIRanks int        // without it
 	Duration units.Time // known from an earlier run
 }
 

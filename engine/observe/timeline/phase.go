@@ -64,9 +64,11 @@ type rankPhases struct {
 	tookTime  [maxPhases]bool
 }
 
-func (p *rankPhases) begin(r program.Rank, at units.Time, s *program.Step) {
+// begin returns the phase of a step that begins.
+func (p *rankPhases) begin(at units.Time, s *program.Step) Phase {
 	phase := p.of(s, maxPhases)
-	p.current[r], p.lastBegun[phase] = phase, max(p.lastBegun[phase], at)
+	p.lastBegun[phase] = max(p.lastBegun[phase], at)
+	return phase
 }
 
 // spend returns the phase in which a rank has just spent some time.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/toruscope/toruscope/engine/result"
 	"github.com/toruscope/toruscope/engine/sim"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/support/stable"
@@ -58,9 +59,13 @@ func (r *Recorder) row(rank program.Rank) int {
 
 // Step implements sim.Observer.
 func (r *Recorder) Step(rank program.Rank, at units.Time, s *program.Step) {
-	r.phases.begin(rank, at, s)
+	phase := r.phases.begin(at, s)
 	if s.Stream != 0 {
-		r.enterStrand(stream{rank, s.Stream}, at, r.phases.current[rank])
+		r.enterStrand(stream{rank, s.Stream}, at, phase)
+	}
+	// The rank's own row shows what takes its processor, which a computation in the background does not.
+	if !s.Background || s.Work.Compute == 0 {
+		r.phases.current[rank] = phase
 	}
 }
 
@@ -178,14 +183,16 @@ func (r *Recorder) keep(m Message) {
 }
 
 // Timeline returns the record of a run that is over.
-func (r *Recorder) Timeline() *Timeline {
+func (r *Recorder) Timeline(run *result.Result) *Timeline {
 	r.Flush()
 	t := r.timeline
 	t.Phases, t.OneIn = r.phases.renumber(&t), r.oneIn
 	stable.SortFunc(t.Messages, byPosting)
 	t.HasLogP = slices.ContainsFunc(t.Messages, func(m Message) bool { return m.Network.Name() == network.LogP })
 	var thinned bool
-	t.Path, thinned = r.path.to(t.Last)
+	if t.Stopped = run.Summary.Stopped; !t.Stopped {
+		t.Path, thinned = r.path.to(t.Last)
+	}
 	note := func(applies bool, format string, args ...any) {
 		if applies {
 			t.Notes = append(t.Notes, fmt.Sprintf(format, args...))

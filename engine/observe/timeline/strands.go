@@ -29,13 +29,22 @@ func (r *Recorder) enterStrand(id stream, at units.Time, phase Phase) {
 	if open, running := r.strands.open[id]; r.row(id.rank) < 0 || running && open.Phase == phase {
 		return
 	}
-	r.Joined(id.rank, at, id.number)
+	r.endStrand(id, at)
 	r.strands.open[id] = Strand{From: at, Number: id.number, Phase: phase}
 }
 
-// Joined implements sim.Observer.
+// Joined implements sim.Observer. The rank's own row goes on in the phase of a strand that it still waits for.
 func (r *Recorder) Joined(rank program.Rank, at units.Time, number program.Stream) {
-	t, id := &r.timeline, stream{rank, number}
+	r.endStrand(stream{rank, number}, at)
+	for _, neighbour := range []program.Stream{number + 1, number - 1} {
+		if s, running := r.strands.open[stream{rank, neighbour}]; running {
+			r.phases.current[rank] = s.Phase
+		}
+	}
+}
+
+func (r *Recorder) endStrand(id stream, at units.Time) {
+	t, row := &r.timeline, r.row(id.rank)
 	s, running := r.strands.open[id]
 	delete(r.strands.open, id)
 	if s.From, s.To = max(s.From, t.From), min(at, t.To); !running || s.From >= s.To {
@@ -43,6 +52,6 @@ func (r *Recorder) Joined(rank program.Rank, at units.Time, number program.Strea
 	}
 	r.phases.tookTime[s.Phase] = true
 	if r.strands.count++; r.strands.count <= r.bounds.Spans {
-		t.Strands[r.row(rank)] = append(t.Strands[r.row(rank)], s)
+		t.Strands[row] = append(t.Strands[row], s)
 	}
 }

@@ -1,6 +1,7 @@
 package timeline_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/toruscope/toruscope/engine/observe/timeline"
@@ -17,6 +18,10 @@ func TestComputationBesideARingIsAStrandAndTheCriticalPath(t *testing.T) {
 	}
 	if lasted["compute"] < 2*units.Millisecond || len(lasted) < 2 {
 		t.Errorf("the strands of rank 2 lasted %v", lasted)
+	}
+	row := tl.Rows[2]
+	if slices.ContainsFunc(row, func(s timeline.Span) bool { return s.Busy > 0 && tl.Phases[s.Phase] == "compute" }) || tl.Phases[row[len(row)-1].Phase] != "compute" {
+		t.Errorf("in phases %q, the rank's own row is %+v", tl.Phases, row)
 	}
 	if len(tl.Path) > 0 {
 		t.Errorf("the computation is the whole critical path, which has the transfers %+v", tl.Path)

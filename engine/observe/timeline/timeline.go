@@ -50,6 +50,7 @@ type Timeline struct {
 
 	HasLogP bool  // some of them took LogP
 	Path    []Hop // the critical path of the whole run, in order
+	Stopped bool  // stop_time ended the run, which therefore has no critical path
 	Last    program.Rank
 	Finish  units.Time // of Last, where the path ends
 	// Notes say what was aggregated or left out to keep within bounds.

@@ -45,8 +45,7 @@ func (s subject) watch(t testing.TB, observers ...sim.Observer) *result.Result {
 
 func (s subject) record(t testing.TB, b timeline.Bounds) *timeline.Timeline {
 	recorder := timeline.NewRecorder(s.run.Ranks, timeline.Window{To: s.run.Duration, End: program.Rank(s.run.Ranks)}, b)
-	s.watch(t, recorder)
-	return recorder.Timeline()
+	return recorder.Timeline(s.watch(t, recorder))
 }
 
 // eachSubject covers the three models with short, eager and rendezvous messages, in and between nodes.
@@ -152,12 +151,18 @@ func TestTimelineAggregatesPastItsBounds(t *testing.T) {
 	}
 }
 
+func TestAStoppedRunHasNoCriticalPath(t *testing.T) {
+	s := newSubject(t, "topology.geometry=4x4 workload.algorithm=ring stop_time=10us")
+	if tl := s.record(t, timeline.DefaultBounds()); !tl.Stopped || len(tl.Path) > 0 || len(tl.Messages) == 0 {
+		t.Errorf("%d messages, and the path %+v", len(tl.Messages), tl.Path)
+	}
+}
+
 func TestWindowKeepsOnlyItsPart(t *testing.T) {
 	s := newSubject(t, "topology.geometry=4x4 workload.algorithm=ring")
 	w := timeline.Window{From: s.run.Duration / 3, To: s.run.Duration / 2, First: 5, End: 8}
 	recorder := timeline.NewRecorder(s.run.Ranks, w, timeline.DefaultBounds())
-	s.watch(t, recorder)
-	part := recorder.Timeline()
+	part := recorder.Timeline(s.watch(t, recorder))
 	want := slices.DeleteFunc(s.record(t, timeline.DefaultBounds()).Messages, func(m timeline.Message) bool {
 		return m.Received < w.From || m.Posted > w.To || m.Dst < 5 || m.Src >= 8
 	})

@@ -38,11 +38,14 @@ func (c *Chart) footHeight(width float64) float64 {
 }
 
 // caveats are those of the record. What the present view leaves out has a line of its own below them.
-func (c *Chart) caveats() figure.Caveats {
-	if len(c.Notes) == 0 {
-		return nil
+func (c *Chart) caveats() (caveats figure.Caveats) {
+	if c.Stopped {
+		caveats = append(caveats, "stop_time ended the run before its ranks had finished.")
 	}
-	return figure.Caveats{"Too much happened to keep it all: " + strings.Join(c.Notes, "; ") + "."}
+	if len(c.Notes) > 0 {
+		caveats = append(caveats, "Too much happened to keep it all: "+strings.Join(c.Notes, "; ")+".")
+	}
+	return caveats
 }
 
 const namedPhases = 12
