@@ -34,7 +34,7 @@ func TestTuneWritesWhatItReports(t *testing.T) {
 
 func TestTunedSettingsNameTheReleaseThatTheyNeed(t *testing.T) {
 	dir := t.TempDir()
-	run(t, withSettings("tune defaults=bare switch.name=flow topology.geometry=16 node.nic.injection.ports=1 --collectives allreduce --sizes 1KiB,16MiB -o "+dir)...)
+	run(t, withSettings("tune defaults=bare switch.name=flow mpi.send_overhead=200ns topology.geometry=16 node.nic.injection.ports=1 --collectives allreduce --sizes 1KiB,16MiB -o "+dir)...)
 	if text := contents(t, filepath.Join(dir, tune.UCCConf)); !strings.Contains(text, "@ring") || !strings.Contains(text, "Needs UCC 1.8 or later, for allreduce ring.") {
 		t.Errorf("got\n%s", text)
 	}

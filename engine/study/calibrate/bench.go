@@ -21,6 +21,7 @@ type bench struct {
 	series    []*series
 	trials    []*trial
 	readings  []reading
+	standIn   map[int]int // the trial that is simulated in place of each that is passed over
 	notes     notes
 	meter     *meter
 }
@@ -33,7 +34,7 @@ type reading struct {
 }
 
 func newBench(cfg *config.Config, study Study, meter *meter) (*bench, error) {
-	b := &bench{config: cfg, meter: meter}
+	b := &bench{config: cfg, meter: meter, standIn: map[int]int{}}
 	var err error
 	if b.series, err = chooseSeries(cfg, study, &b.notes); err != nil {
 		return nil, err
@@ -49,6 +50,7 @@ func newBench(cfg *config.Config, study Study, meter *meter) (*bench, error) {
 			if s.Slowest {
 				all = []reading{{len(b.trials), Max, cmp.Or(t.row.Max, t.row.Avg)}}
 			}
+			t.firstReading = len(b.readings)
 			b.readings = append(b.readings, slices.DeleteFunc(all, func(r reading) bool { return r.measured == 0 })...)
 			b.trials = append(b.trials, t)
 		}
@@ -59,9 +61,9 @@ func newBench(cfg *config.Config, study Study, meter *meter) (*bench, error) {
 // simulate returns the simulated time of each reading, with some further settings. Unless wanted is nil, it runs only what those need.
 func (b *bench) simulate(ctx context.Context, settings []string, wanted []bool) ([]float64, error) {
 	var due []int
-	for i, r := range slices.Backward(b.readings) { // tables end with their longest runs, and workers should finish together
+	for i := range slices.Backward(b.readings) { // tables end with their longest runs, and workers should finish together
 		if wanted == nil || wanted[i] {
-			due = append(due, r.trial)
+			due = append(due, b.readings[b.source(i)].trial)
 		}
 	}
 	runs, err := b.runAll(ctx, settings, slices.Compact(due))
@@ -69,7 +71,8 @@ func (b *bench) simulate(ctx context.Context, settings []string, wanted []bool) 
 		return nil, err
 	}
 	times := make([]float64, len(b.readings))
-	for i, r := range b.readings {
+	for i, own := range b.readings {
+		r := b.readings[b.source(i)]
 		switch run := &runs[r.trial]; r.statistic {
 		case Avg:
 			times[i] = run.AvgSeconds
@@ -78,6 +81,7 @@ func (b *bench) simulate(ctx context.Context, settings []string, wanted []bool) 
 		case Max:
 			times[i] = run.Seconds / b.trials[r.trial].series.messages
 		}
+		times[i] *= own.measured / r.measured
 	}
 	return times, nil
 }

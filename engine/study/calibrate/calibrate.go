@@ -52,8 +52,13 @@ func Run(ctx context.Context, src config.Source, study Study, progress func(frac
 	if err != nil {
 		return nil, err
 	}
+	times, err := b.simulate(ctx, nil, nil)
+	if err != nil {
+		return nil, err
+	}
 	report := &Report{Notes: b.notes}
-	return report, report.compare(ctx, b, cfg, nil)
+	report.compare(b, cfg, times)
+	return report, nil
 }
 
 // Named returns the measurements that a config names, if it does.

@@ -1,7 +1,6 @@
 package calibrate
 
 import (
-	"context"
 	"math"
 	"slices"
 
@@ -17,12 +16,8 @@ type contest struct {
 	bytes                units.Bytes
 }
 
-// compare simulates the measurements with some further settings, which make the bench's config into cfg.
-func (r *Report) compare(ctx context.Context, b *bench, cfg *config.Config, settings []string) error {
-	times, err := b.simulate(ctx, settings, nil)
-	if err != nil {
-		return err
-	}
+// compare sets the times that cfg gives beside the bench's measurements.
+func (r *Report) compare(b *bench, cfg *config.Config, times []float64) {
 	var all []Point
 	contests, first := map[contest][]Point{}, 0
 	for i, reading := range b.readings {
@@ -50,7 +45,6 @@ func (r *Report) compare(ctx context.Context, b *bench, cfg *config.Config, sett
 	for _, points := range contests {
 		r.Picks.count(points)
 	}
-	return nil
 }
 
 // point returns reading i beside its simulated time.

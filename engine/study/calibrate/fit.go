@@ -29,6 +29,7 @@ func newFitter(ctx context.Context, b *bench, names []string) (*fitter, error) {
 		return nil, err
 	}
 	f := &fitter{bench: b}
+	b.sampleHeavySeries()
 	p := &f.problem
 	p.Simulate = func(x []float64, wanted []bool) ([]float64, error) { return b.simulate(ctx, f.settings(x), wanted) }
 	for _, r := range b.readings {
@@ -105,7 +106,10 @@ func (f *fitter) search() (err error) {
 			err = stage()
 		}
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return f.stopSamplingIfExact()
 }
 
 // descendIfBetter descends from x, and reports whether that has led to a new best.

@@ -111,11 +111,13 @@ func (c contents) bearsOn(key string, cfg *config.Config) bool {
 		return true
 	case setting.Follows != "": // fitting the other key moves both
 		return false
+	case !cfg.IsSet(key) && setting.Text == unlimited && (network || cfg.Defaults == config.Realistic): // a limit that few machines have
+		return false
 	case hasEnding(key, "reduce_bandwidth"):
 		return c.reduction
 	case hasEnding(key, "peer_overhead", "copy_bandwidth", "block_overhead", "message_rate", "loopback.total_bandwidth"):
 		return c.collective
-	case hasEnding(key, "ports", "nic.total_bandwidth", "xbar.bandwidth"):
+	case hasEnding(key, "ports", "xbar.bandwidth"):
 		return c.collective && cfg.IsSet(key)
 	case hasEnding(key, "out_in_latency", "ejection.latency", "rdma_pin_latency", "rdma_page_delay"): // other keys have the same effect
 		return cfg.IsSet(key)

@@ -1,10 +1,6 @@
 package calibrate
 
-import (
-	"slices"
-
-	"github.com/toruscope/toruscope/engine/study/calibrate/lsq"
-)
+import "slices"
 
 // conclude turns the best values into the fewest changes to the config, and returns its verdict on each key.
 func (f *fitter) conclude() ([]Key, error) {
@@ -32,14 +28,13 @@ func (f *fitter) conclude() ([]Key, error) {
 	return f.verdicts()
 }
 
-// restore puts each free parameter back to its old value, the least preferred first, unless the fit is then clearly worse than the best.
+// restore puts each free parameter back to its old value, the least preferred first, unless the fit is then clearly worse.
 func (f *fitter) restore(old []float64) error {
-	best := f.best.Point
 	for k := len(old) - 1; k >= 0; k-- {
 		if !f.problem.Free[k] {
 			continue
 		}
-		restored, err := f.holdIfAsGood(k, old[k], best)
+		restored, err := f.holdIfAsGood(k, old[k])
 		if err != nil {
 			return err
 		}
@@ -49,27 +44,32 @@ func (f *fitter) restore(old []float64) error {
 		if !free {
 			continue
 		}
-		if err := f.explainMove(k, old[k], best); err != nil {
+		if err := f.explainMove(k, old[k]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// holdIfAsGood moves parameter k to a value, with the other free ones making up for it, unless a rival clearly beats that.
-func (f *fitter) holdIfAsGood(k int, value float64, rival lsq.Point) (bool, error) {
+// holdIfAsGood moves parameter k to a value, with the other free ones making up for it, unless that is clearly worse.
+func (f *fitter) holdIfAsGood(k int, value float64) (bool, error) {
+	if f.best.X[k] == value {
+		return true, nil
+	}
 	x := slices.Clone(f.best.X)
 	x[k], f.problem.Free[k] = value, false
 	defer func() { f.problem.Free[k] = true }()
 
-	// A slope says nothing of what lies past a kink, so only a simulation can refuse the plain move.
-	tries := [][]float64{x}
-	if hoped := f.problem.Solve(f.best, x); !f.beats(rival, hoped) {
-		tries = [][]float64{hoped.X, x}
+	var tries [][]float64
+	if hoped := f.problem.Solve(f.best, x); !f.beats(f.best.Point, hoped) {
+		tries = append(tries, hoped.X)
+	}
+	if len(tries) > 0 || f.parameters[k].isRate() { // another limit may take over, which no slope shows
+		tries = append(tries, x)
 	}
 	for _, x := range slices.CompactFunc(tries, slices.Equal) {
 		at, err := f.problem.At(x)
-		if err == nil && !f.beats(rival, at) {
+		if err == nil && !f.beats(f.best.Point, at) {
 			f.best, err = f.problem.Linearise(at, f.best)
 			return true, err
 		}
@@ -82,15 +82,15 @@ func (f *fitter) holdIfAsGood(k int, value float64, rival lsq.Point) (bool, erro
 
 // explainMove says how well the data fix a parameter that had to move. If they only rule out its old value, as in
 // "reducing is faster than 10 GB/s", it goes back towards that as far as they allow, and not off to an extreme.
-func (f *fitter) explainMove(k int, old float64, best lsq.Point) error {
+func (f *fitter) explainMove(k int, old float64) error {
 	p, u := &f.parameters[k], f.problem.Uncertainty(f.best, k)
 	if x := f.best.X[k]; x < 2*u.StandardError && old > x && u.ConfoundedWith < 0 {
 		moved := slices.Clone(f.best.X)
 		for moved[k] = (x + old) / 2; moved[k] > max(2*x, 0.05); moved[k] = (x + moved[k]) / 2 {
-			if f.beats(best, f.problem.Predict(f.best, moved)) {
+			if f.beats(f.best.Point, f.problem.Predict(f.best, moved)) {
 				continue
 			}
-			if held, err := f.holdIfAsGood(k, moved[k], best); held || err != nil {
+			if held, err := f.holdIfAsGood(k, moved[k]); held || err != nil {
 				p.remark = ""
 				return err
 			}

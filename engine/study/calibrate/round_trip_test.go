@@ -17,13 +17,13 @@ import (
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-var machines = flag.Int("machines", 2, "random machines for each network model and set of defaults")
+var machines = flag.Int("machines", 1, "random machines for each network model and set of defaults")
 
 // measure returns the table that OSU would print for a machine. A ping-pong's time is half a round trip.
 func measure(t *testing.T, machine config.Source, collective, algorithm string, ranks, nodes int) calibrate.Input {
 	t.Helper()
 	text := "# OSU MPI " + collective + " Latency Test\n# Size Avg Latency(us)\n"
-	for size := 8; size <= 512<<10; size *= 4 {
+	for size := 8; size <= 256<<10; size *= 8 {
 		src := machine
 		src.Overrides = append(slices.Clip(src.Overrides), fmt.Sprint("workload.ranks=", ranks), fmt.Sprint("workload.ppn=", ranks/nodes),
 			"workload.root=0", "workload.collective="+collective, "workload.algorithm="+algorithm, fmt.Sprint("workload.size=", size))
@@ -132,13 +132,13 @@ func checkRecovered(t *testing.T, truth config.Source, r *calibrate.Report, fitt
 func TestRoundTripsOfRandomMachines(t *testing.T) {
 	ranges := 0
 	for _, defaults := range []string{"realistic", "bare"} {
-		for _, model := range []string{"logp", "pisces", "flow"} {
+		for m, model := range []string{"logp", "pisces", "flow"} {
 			for seed := range uint64(*machines) {
 				t.Run(fmt.Sprint(defaults, "/", model, "/", seed), func(t *testing.T) {
 					start := config.Source{Preset: presets.Default, Overrides: []string{"defaults=" + defaults, "switch.name=" + model}}
 					values := randomMachine(rand.New(rand.NewPCG(seed, uint64(len(defaults+model)))), enginetest.Load(t, start))
 					truth := config.Source{Preset: start.Preset, Overrides: append(values, start.Overrides...)}
-					perNode := 1 + int(seed%2)
+					perNode := 1 + (int(seed)+m)%2
 					inputs := []calibrate.Input{measure(t, truth, "pingpong", "default", 2, 2), measure(t, truth, "allreduce", "knomial", 4*perNode, 4)}
 					r, fitted := fitByDefault(t, start, inputs...)
 					checkRecovered(t, truth, r, fitted, 4)

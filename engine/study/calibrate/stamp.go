@@ -27,13 +27,16 @@ func (r *Report) finishFit(ctx context.Context, f *fitter, src config.Source, st
 	if err != nil {
 		return err
 	}
-	if err := r.compare(ctx, f.bench, fitted, changes); err != nil {
+	clear(f.standIn)
+	times, err := f.simulate(ctx, changes, nil)
+	if err != nil {
 		return err
 	}
+	r.compare(f.bench, fitted, times)
 	r.Settings = append(r.Settings, changes...)
 	job := r.adoptJob(f.bench, src)
 
-	judged, times := r.Errors, f.best.Times
+	judged := r.Errors
 	if judged.Points < r.Errors.Copied && f.curve != nil { // a curve follows any table, so it proves nothing
 		r.WithoutCurve = f.errorsOf(f.withoutCurve)
 		if judged.Points == 0 || r.WithoutCurve.P90 > maxP90 {

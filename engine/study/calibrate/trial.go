@@ -20,9 +20,10 @@ import (
 
 // trial is one size of one series.
 type trial struct {
-	series   *series
-	row      measured.Row
-	workload *workload.Workload
+	series       *series
+	row          measured.Row
+	workload     *workload.Workload
+	firstReading int // among the bench's
 }
 
 // addTrials builds the workload of each row. A row that cannot run, as when an algorithm does not

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/toruscope/toruscope/engine"
+	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/study/sweep"
 	"github.com/toruscope/toruscope/engine/support/stable"
@@ -84,6 +85,9 @@ func NewPlan(base *engine.Base, r Request) (*Plan, error) {
 	if x.Workload.Ranks < 2 {
 		return nil, diag.Newf("there is nothing to tune with one rank").Advise("set workload.ranks")
 	}
+	if err := checkSendsCost(cfg); err != nil {
+		return nil, err
+	}
 	p := &Plan{Setup: Setup{Library: library, Machine: x.Fabric.Machine.Describe(), Ranks: x.Workload.Ranks, Memory: settings.Memory}}
 	if cfg.Calibration.Holds {
 		p.Calibration = cfg.Calibration.Basis
@@ -100,6 +104,24 @@ func NewPlan(base *engine.Base, r Request) (*Plan, error) {
 		p.Points = append(p.Points, Point{Library: library, Collective: "barrier"})
 	}
 	return p, nil
+}
+
+// checkSendsCost refuses a machine on which a rank can send any number of small messages at once. Sending
+// to every peer directly would win there at each small size, and on a real machine it is among the worst choices.
+func checkSendsCost(cfg *config.Config) error {
+	key, p := "mpi.send_overhead", &cfg.Protocol
+	costs := p.SendOverhead+p.PeerOverhead > 0 || cfg.Defaults == config.Realistic && cfg.Node.NIC.MessageRate > 0
+	if cfg.UsesSSTProtocol() {
+		key, costs = cfg.Apps[0].Scope+".mpi.post_header_delay", cfg.Apps[0].MPI.PostHeaderDelay > 0
+	}
+	if costs {
+		return nil
+	}
+	d := diag.KeyErrorf(key, "messages cost nothing to send on this machine, since %s is 0, so tuning would choose algorithms that flood the network", key)
+	if cfg.Defaults == config.Bare {
+		return cfg.Locate(d.Advise("set it, say to 200ns, or use defaults = realistic"))
+	}
+	return cfg.Locate(d.Advise("set it, say to 200ns"))
 }
 
 // Collectives returns those that the library can be told about.

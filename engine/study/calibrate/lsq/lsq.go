@@ -14,10 +14,6 @@ const (
 	// knee is the error at which the loss turns from quadratic to linear, so that a few points
 	// that no values can fit do not drag the rest.
 	knee = 0.05
-	// nudge is the relative step for slopes: wide enough to see over the small kinks of a simulation.
-	nudge = 0.02
-	// onTheLine is the relative error within which a time is taken to lie on the linear piece that predicted it.
-	onTheLine = 1e-3
 	// maxSteps bounds a descent.
 	maxSteps = 12
 )
@@ -70,6 +66,13 @@ func (p *Problem) positive(times []float64, i int) float64 { return max(times[i]
 
 func soften(residual float64) float64 { return math.Sqrt(float64(residual*residual) + knee*knee) }
 
+// nudge is the relative step for slopes. It sees over the kinks that are small beside the errors.
+func (at Point) nudge() float64 { return min(max(at.Cost, 0.02), 0.2) }
+
+// tolerance is the relative error within which a time is taken to lie on the linear piece that predicted it.
+// Slopes need be no better than the fit is.
+func (at Point) tolerance() float64 { return min(max(at.Cost/3, 1e-3), 0.05) }
+
 // predict returns the times that the model gives at x.
 func (l Linear) predict(x []float64) []float64 {
 	times := slices.Clone(l.Times)
@@ -100,7 +103,7 @@ func (p *Problem) Linearise(at Point, known ...Linear) (Linear, error) {
 		for i, time := range at.Times {
 			wanted[i] = true
 			for m := 0; m < len(known) && wanted[i]; m++ {
-				if known[m].Slopes[k] != nil && math.Abs(predicted[m][i]-time) <= onTheLine*time {
+				if known[m].Slopes[k] != nil && math.Abs(predicted[m][i]-time) <= at.tolerance()*time {
 					slopes[i], wanted[i] = known[m].Slopes[k][i], false
 				}
 			}
@@ -117,7 +120,7 @@ func (p *Problem) measureSlopes(at Point, k int, slopes []float64, wanted []bool
 	if !slices.Contains(wanted, true) {
 		return nil
 	}
-	x, h := slices.Clone(at.X), float64(nudge*max(at.X[k], 0.1))
+	x, h := slices.Clone(at.X), float64(at.nudge()*max(at.X[k], 0.1))
 	x[k] += h
 	times, err := p.Simulate(x, wanted)
 	for i := range times {
@@ -137,6 +140,10 @@ func (p *Problem) Descend(x []float64, known ...Linear) (Linear, error) {
 	l, err := p.Linearise(at, known...)
 	for step := 0; step < maxSteps && err == nil; step++ {
 		if at, err = p.step(l); err != nil || !gains(at, l.Point) {
+			break
+		}
+		if at.Cost > 0.99*l.Cost { // new slopes would cost many simulations, and gain little
+			l.Point = at
 			break
 		}
 		l, err = p.Linearise(at, append([]Linear{l}, known...)...)
