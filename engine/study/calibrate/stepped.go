@@ -69,7 +69,7 @@ func (f *fitter) tryValues(s *steppedKey) (changed bool, err error) {
 		if slices.ContainsFunc(options, func(o option) bool { return slices.Equal(o.model.Times, at.Times) }) {
 			continue
 		}
-		l, err := f.problem.Linearise(at, known...)
+		l, err := f.problem.LineariseVariant(at, known...)
 		if err != nil {
 			return false, err
 		}

@@ -3,6 +3,7 @@ package calibrate_test
 import (
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -98,22 +99,27 @@ func TestFugakuPredicts512Nodes(t *testing.T) {
 	}
 }
 
-// uccBefore is the fit behind the preset ucc-radix. Below 32 KiB UCC ran a tree of radix 4 both before and after.
+// uccBefore is the fit behind the preset ucc-radix, from the default values. Below 32 KiB UCC ran a tree of radix 4 both before and after.
 func uccBefore(t *testing.T, nodes int) (config.Source, calibrate.Study) {
-	src := config.Source{Preset: "ucc-radix", Overrides: []string{
-		"workload.algorithm=ucc:default", "workload.radix=0-32767:4,2", fmt.Sprint("workload.ranks=", nodes),
-		"switch.link.bandwidth=100Gb/s", "mpi.send_overhead=0s", "mpi.receive_overhead=0s",
-		"mpi.rendezvous_latency=0s", "mpi.eager_bandwidth=unlimited",
+	src := config.Source{Preset: "ucc-radix", Overrides: []string{"workload.algorithm=ucc:default", "workload.radix=0-32767:4,2", fmt.Sprint("workload.ranks=", nodes)}}
+	s := calibrate.Study{Inputs: published(t, "ucc-pr936-bcast-before.txt"), Keys: []string{
+		"switch.link.bandwidth", "node.nic.injection.latency", "mpi.send_overhead", "mpi.receive_overhead", "mpi.rendezvous_latency", "mpi.eager_bandwidth",
 	}}
-	return src, calibrate.Study{Inputs: published(t, "ucc-pr936-bcast-before.txt"),
-		Keys: []string{"link.bandwidth", "send_overhead", "receive_overhead", "rendezvous_latency", "eager_bandwidth"}}
+	defaults, _ := config.Parse("")
+	for _, key := range s.Keys {
+		src.Overrides = append(src.Overrides, key+"="+defaults.Text(key))
+	}
+	return src, s
 }
 
 func TestUCCRadixIsFittedOnTheTableFromBefore(t *testing.T) {
 	src, s := uccBefore(t, 8)
-	s.Keys = append(s.Keys, "eager_limit")
-	src.Overrides = append(src.Overrides, "mpi.eager_limit=0")
 	checkRefit(t, src, s)
+
+	s.Keys, src.Overrides = append(s.Keys, "eager_limit"), append(src.Overrides, "mpi.eager_limit=0")
+	if settings := study(t, src, s).Settings; !slices.Contains(settings, "mpi.eager_limit=8KiB") {
+		t.Errorf("the eager limit is not found: %q", settings)
+	}
 }
 
 // uccAfter returns the median errors of Avg and Max in the table from after the change.
@@ -131,16 +137,25 @@ func TestUCCRadixPredictsTheTableFromAfter(t *testing.T) {
 }
 
 func TestUCCRadixAtOtherNodeCounts(t *testing.T) {
-	if testing.Short() {
-		t.Skip("fits six times")
+	manual, err := os.ReadFile("../../../docs/validation.md")
+	if err != nil {
+		t.Fatal(err)
 	}
+	_, table, _ := strings.Cut(strings.NewReplacer("*", "", "%", "").Replace(string(manual)), "| Nodes assumed |")
 	for _, nodes := range []int{4, 6, 8, 12, 16, 32} {
 		src, s := uccBefore(t, nodes)
 		fit := study(t, src, s)
-		avg, most := uccAfter(t, append(fit.Settings, fmt.Sprint("workload.ranks=", nodes))...)
-		t.Logf("%d nodes: before %.1f%%; after, Avg %.1f%% and Max %.1f%%", nodes, 100*fit.Errors.Median, 100*avg, 100*most)
-		if fit.Errors.Median > 0.1 || max(avg, most) > 0.3 {
-			t.Errorf("%d nodes are worse than the manual says", nodes)
+		avg, most := uccAfter(t, slices.Concat(src.Overrides[2:], fit.Settings)...)
+		got := [...]float64{100 * fit.Errors.Median, 100 * avg, 100 * most}
+		t.Logf("| %d | %.1f%% | %.1f%% | %.1f%% |", nodes, got[0], got[1], got[2])
+
+		var want [3]float64
+		_, row, _ := strings.Cut(table, fmt.Sprintf("\n| %d |", nodes))
+		if _, err := fmt.Sscanf(row, "%f | %f | %f", &want[0], &want[1], &want[2]); err != nil {
+			t.Fatalf("the manual has no row for %d nodes: %v", nodes, err)
+		}
+		if !slices.EqualFunc(got[:], want[:], func(a, b float64) bool { return math.Abs(a-b) <= 1 }) {
+			t.Errorf("%d nodes give %.1f, but the manual says %.1f", nodes, got, want)
 		}
 	}
 }

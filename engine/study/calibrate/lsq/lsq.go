@@ -14,6 +14,8 @@ const (
 	// knee is the error at which the loss turns from quadratic to linear, so that a few points
 	// that no values can fit do not drag the rest.
 	knee = 0.05
+	// leastTolerance is the relative difference below which two times count as one.
+	leastTolerance = 1e-3
 	// maxSteps bounds a descent.
 	maxSteps = 12
 )
@@ -71,7 +73,7 @@ func (at Point) nudge() float64 { return min(max(at.Cost, 0.02), 0.2) }
 
 // tolerance is the relative error within which a time is taken to lie on the linear piece that predicted it.
 // Slopes need be no better than the fit is.
-func (at Point) tolerance() float64 { return min(max(at.Cost/3, 1e-3), 0.05) }
+func (at Point) tolerance() float64 { return min(max(at.Cost/3, leastTolerance), 0.05) }
 
 // predict returns the times that the model gives at x.
 func (l Linear) predict(x []float64) []float64 {
@@ -87,6 +89,15 @@ func (l Linear) predict(x []float64) []float64 {
 // Linearise measures the slopes of the free parameters at a point. A time that one of the known models
 // predicts is still on that model's linear piece, so it keeps those slopes and is not simulated again.
 func (p *Problem) Linearise(at Point, known ...Linear) (Linear, error) {
+	return p.linearise(at, at.tolerance(), known)
+}
+
+// LineariseVariant is Linearise after a change to the simulation itself. A time that has moved at all may then have other slopes.
+func (p *Problem) LineariseVariant(at Point, known ...Linear) (Linear, error) {
+	return p.linearise(at, leastTolerance, known)
+}
+
+func (p *Problem) linearise(at Point, tolerance float64, known []Linear) (Linear, error) {
 	l := Linear{at, make([][]float64, len(at.X))}
 	predicted := make([][]float64, len(known))
 	for m, model := range known {
@@ -103,7 +114,7 @@ func (p *Problem) Linearise(at Point, known ...Linear) (Linear, error) {
 		for i, time := range at.Times {
 			wanted[i] = true
 			for m := 0; m < len(known) && wanted[i]; m++ {
-				if known[m].Slopes[k] != nil && math.Abs(predicted[m][i]-time) <= at.tolerance()*time {
+				if known[m].Slopes[k] != nil && math.Abs(predicted[m][i]-time) <= tolerance*time {
 					slopes[i], wanted[i] = known[m].Slopes[k][i], false
 				}
 			}
