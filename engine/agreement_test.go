@@ -105,12 +105,17 @@ func randomCollective(rng *rand.Rand) string {
 func TestPacketsAndFlowsAgreeUnderLoad(t *testing.T) {
 	rng := rand.New(rand.NewPCG(13, 3))
 	var all []float64
+	var farApart []string
 	for range 200 {
 		settings := randomMachine(rng) + randomCollective(rng) + oneOf(rng, "workload.ppn", "", "", "", "4")
 		apart := spread(t, settings, "pisces", "flow")
-		if all = append(all, apart); apart > 0.4 {
-			t.Errorf("%.0f%% apart: %s", 100*apart, settings)
+		if all = append(all, apart); apart > 0.35 {
+			farApart = append(farApart, fmt.Sprintf("%.0f%% apart: %s", 100*apart, settings))
 		}
+	}
+	// The manual names the kind of case that is left: a NIC with much credit sends short messages one after another.
+	if len(farApart) > 1 || slices.Max(all) > 0.4 {
+		t.Error(strings.Join(farApart, "\n"))
 	}
 	slices.Sort(all)
 	median := all[len(all)/2]
@@ -123,6 +128,8 @@ func TestPacketsAndFlowsAgreeUnderLoad(t *testing.T) {
 func TestCasesThatTheBareModelsDisagreeOn(t *testing.T) {
 	for _, settings := range []string{
 		"topology.geometry=8x8 workload.algorithm=swing workload.size=4MiB",
+		"topology.geometry=8x8 workload.collective=alltoall workload.algorithm=linear workload.size=64KiB",
+		"topology.name=fat_tree workload.ranks=128 workload.collective=alltoall workload.algorithm=linear workload.size=16KiB",
 		"topology.name=star workload.ranks=64 workload.algorithm=sra_knomial workload.size=4MiB",
 	} {
 		if apart := spread(t, settings, "pisces", "flow"); apart > 0.15 {

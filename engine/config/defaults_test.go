@@ -20,7 +20,7 @@ func TestDerivedDefaults(t *testing.T) {
 		{"switch.link.latency = 70ns", "node.nic.ejection.latency", "70ns"},
 		{"node.nic.injection.latency = 1us", "switch.logp.out_in_latency", "1100ns"},
 		{likeSST + "switch.link.bandwidth = 5GB/s", "switch.link.credits", "4000"},
-		{"switch.link.bandwidth = 5GB/s", "switch.link.credits", "131072"},
+		{"switch.link.bandwidth = 5GB/s", "switch.link.credits", "1048576"},
 		{"switch.link.latency = 0.25s", "switch.link.credits", "25000000000"},
 		{"switch.link.arbitrator = simple\nswitch.xbar.bandwidth = 1GB/s", "switch.xbar.arbitrator", "simple"},
 		{"switch.arbitrator = null\nswitch.link.arbitrator = simple", "switch.arbitrator", "null"},

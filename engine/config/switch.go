@@ -52,7 +52,7 @@ func (c *Config) switchKeys() []Key {
 			Help:      "The delay of one link. Messages that take LogP pay switch.logp.hop_latency instead."},
 		{Name: "link.credits", Value: size(&s.Link.Credits, 0), Default: "8 × bandwidth × latency; at least 32 packets, unless node.nic.injection.credits and switch.xbar.bandwidth are set, as in SST/macro's files",
 			derive: c.defaultCredits, When: readBy(Pisces),
-			Realistic: derived("8 × bandwidth × latency; at least 32 packets, and enough for each lane to keep its link busy", c.defaultCredits),
+			Realistic: derived("8 × bandwidth × latency; at least 256 packets, and enough for each lane to keep its link busy", c.defaultCredits),
 			Help:      "The buffer of each port, which its lanes split."},
 		{Name: "arbitrator", Aliases: []string{"link.arbitrator"}, Value: arbitrator(&s.Arbitrator), Default: "cut_through", When: readBy(Pisces),
 			Help: "How packets share an output port: cut_through, simple (store and forward) or null (no contention)."},
@@ -93,7 +93,11 @@ func (c *Config) defaultCredits() string {
 			key = "node.nic.injection.mtu"
 		}
 		packet, _ := units.ParseBytes(c.Text(key))
-		credits = max(credits, 32*float64(packet))
+		packets := 32.0
+		if c.Defaults == Realistic {
+			packets = 256 // a lane is one queue, so a packet that waits blocks others more than in a real switch unless there is room
+		}
+		credits = max(credits, packets*float64(packet))
 	}
 	return bytesText(credits)
 }

@@ -92,9 +92,13 @@ func (c *Pickers) placeholder(p picker) string {
 	return ""
 }
 
-// algorithmName is the proper name if there is one, and else what was typed.
+// algorithmName is the proper name if there is one, and else what was typed. Where the size chooses, the readout says what ran.
 func (c *Pickers) algorithmName() string {
-	return cmp.Or(c.algorithm.Name, app.Workload(c.app.Written).Algorithm)
+	typed := app.Workload(c.app.Written).Algorithm
+	if c.app.Written.Defaults == config.Realistic && collective.NamesNone(typed) {
+		return "auto"
+	}
+	return cmp.Or(c.algorithm.Name, typed)
 }
 
 // badge says whether the config's values were fitted on a real machine.

@@ -56,7 +56,7 @@ func sharesNodes(layout Layout) bool {
 // algorithm returns the algorithm to run and, if the size chose it, a note that says so.
 func (r Request) algorithm(collective schedule.Collective) (n named, note string, err error) {
 	var rule sizeRule
-	chooses := r.BySize && namesNone(r.Algorithm)
+	chooses := r.BySize && NamesNone(r.Algorithm)
 	if chooses {
 		rule, chooses = ruleFor(collective, r.Layout)
 	}

@@ -109,8 +109,8 @@ func entries(collective schedule.Collective) []named {
 	return all
 }
 
-// namesNone says whether a value of workload.algorithm leaves the choice open.
-func namesNone(name string) bool {
+// NamesNone says whether a value of workload.algorithm leaves the choice open.
+func NamesNone(name string) bool {
 	return slices.Contains([]string{"", "default", "auto"}, squash(name))
 }
 
@@ -124,7 +124,7 @@ func find(key string, collective schedule.Collective, name string) (named, error
 	if prefix == "openmpi" {
 		prefix = "ompi"
 	}
-	if namesNone(name) {
+	if NamesNone(name) {
 		return all[0], nil
 	}
 	var meanings []named

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/sim/network/logp"
@@ -24,7 +25,11 @@ type run struct {
 }
 
 func newRun(s network.Setup) (network.Network, error) {
-	r := &run{net: New(s.Machine, s.Router, newSpec(s.Config, s.Machine)), setup: s, left: map[ID]int32{}}
+	spec := newSpec(s.Config, s.Machine)
+	if _, sprays := s.Router.(routing.Sprayer); !sprays && !s.Config.IsSet("switch.flow.spread") {
+		spec.Spread = false
+	}
+	r := &run{net: New(s.Machine, s.Router, spec), setup: s, left: map[ID]int32{}}
 	r.steerer = newSteerer(r.net, s.Router)
 	if s.Meter != nil {
 		r.net.meter = &meter{Meter: s.Meter}
