@@ -92,10 +92,20 @@ func (l *Load) Utilisation(a topology.Arc) float64 {
 // Busiest returns the first of the counted arcs that carried the most for their bandwidth.
 func (l *Load) Busiest() (busiest topology.Arc, found bool) {
 	most := 0.0
-	for a := range l.Counted() {
+	consider := func(a topology.Arc) {
 		if u := l.Utilisation(a); u > most {
 			most, busiest = u, a
 		}
+	}
+	heaviest := make([]units.Bytes, len(l.Machine.Cables)) // only a link that carried more than all before it of its class can win
+	for link, bytes := range l.Links.Bytes {
+		if class := l.Machine.Class[link]; bytes > heaviest[class] {
+			heaviest[class] = bytes
+			consider(topology.Arc(link))
+		}
+	}
+	for a := l.Machine.Up(0); a < l.Counted(); a++ {
+		consider(a)
 	}
 	return busiest, most > 0
 }

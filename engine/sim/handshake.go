@@ -12,6 +12,7 @@ type handshake struct {
 	*sim
 	ordering
 	negligible units.Bytes // a leg of up to this size bypasses the NICs and the switches
+	fast       bool        // see fast.go
 }
 
 // controlSize is the size of a header, a get and an acknowledgement.
@@ -20,10 +21,12 @@ const controlSize units.Bytes = 64
 func newHandshake(s *sim) *handshake {
 	h := &handshake{sim: s, ordering: newOrdering(s.Config), negligible: s.Config.Node.NIC.NegligibleSize}
 	h.numbersAll = !s.clock.KeepsOrder()
+	h.fast = s.watch == nil && controlSize < h.negligible
 	return h
 }
 
-func (h *handshake) send(r *rank, m *message, how program.Protocol) {
+// sendAny is send, for every kind of message.
+func (h *handshake) sendAny(r *rank, m *message, how program.Protocol) {
 	if how != program.MPI {
 		h.sendOutsideMPI(r, m, how)
 		return
@@ -74,34 +77,6 @@ func (h *handshake) sendOutsideMPI(r *rank, m *message, how program.Protocol) {
 func (h *handshake) receive(r *rank, _ *program.Op, matched messageID) {
 	if matched != 0 {
 		h.matched(r, &h.messages.Items[matched])
-	}
-}
-
-// arrive has two short cuts for the commonest arrivals, which save a sixth of a run of small messages. Each does what deliver
-// and handle would come to. An observer turns them off, which is how the tests hold the two ways to the same ticks.
-func (h *handshake) arrive(m *message) {
-	if m.leg == Get {
-		h.answer(m)
-		return
-	}
-	r := &h.ranks[m.target()]
-	plain := r.idle && (m.mode == short || m.mode == eager) && !m.numbered && !m.local && !r.early && h.watch == nil
-	switch {
-	case plain && m.leg == Header && !r.paysToPost && controlSize <= h.negligible: // which completes nothing, so the rank stays idle
-		r.catchUp(h.now)
-		m.leg = Get
-		t := h.transfer(m.id, r.node, m.srcNode, controlSize, r.clock)
-		r.place(t)
-		h.net.Bypass(t)
-	case plain && m.leg == Data && r.takeFirst(m):
-		r.catchUp(h.now)
-		r.idle = false
-		h.copy(r, m.bytes)
-		h.completeReceive(r, m)
-		h.discard(m)
-		h.resume(r)
-	default:
-		h.deliver(r, m)
 	}
 }
 

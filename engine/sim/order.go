@@ -54,10 +54,11 @@ func (h *handshake) numberFrom(m *message) {
 
 // keepTurn notices when a first leg that r sends by the bypass could arrive before its last.
 func (h *handshake) keepTurn(r *rank, size units.Bytes) {
-	before := r.passed
-	if r.passed = r.clock + units.Time(size)*h.perByte; r.passed < before {
+	passed := r.clock + units.Time(size)*h.perByte
+	if passed < r.passed {
 		h.numberAll()
 	}
+	r.passed = passed
 }
 
 func (h *handshake) number(m *message) {

@@ -81,7 +81,7 @@ func newProtocol(s *sim) protocol {
 	case Realistic:
 		return newRealistic(s)
 	}
-	return &single{newOverheads(s)}
+	return newSingle(s)
 }
 
 // send posts a send.

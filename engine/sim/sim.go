@@ -105,7 +105,6 @@ func Run(ctx context.Context, in Input) (*Outcome, error) {
 		return nil, err
 	}
 	s.cancelled = ctx.Err
-	s.offerQueues()
 	for i := range s.ranks {
 		r := &s.ranks[i]
 		s.channel = event.InNode(int32(r.node)).For(event.Wake)
@@ -156,9 +155,9 @@ func newSim(in Input) (s *sim, err error) {
 		s.net = withFlows{s.net, s}
 	}
 	s.clock = s.net.Clock()
-	s.protocol = newProtocol(s)
 	if len(in.Observers) > 0 {
 		s.watch = newWatch(s)
 	}
+	s.protocol = newProtocol(s)
 	return s, nil
 }

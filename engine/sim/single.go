@@ -11,10 +11,18 @@ import (
 //
 // A send is matched at its receiver in the instant that it is posted. So no rank runs ahead, and all events
 // run in the order of time, as wildcards need.
-type single struct{ overheads }
+type single struct {
+	overheads
+	fast bool // see fast.go
+}
 
-// send offers a message once its overheads are paid.
-func (s *single) send(r *rank, m *message, how program.Protocol) {
+func newSingle(s *sim) *single {
+	o := newOverheads(s)
+	return &single{o, s.watch == nil && !o.charges}
+}
+
+// sendAny offers a message once its overheads are paid.
+func (s *single) sendAny(r *rank, m *message, how program.Protocol) {
 	if s.post(r, m, how); s.catchUpWith(r) {
 		r.outgoing = m.id
 		return
@@ -70,7 +78,7 @@ func (s *single) start(r *rank, m *message) {
 	s.net.Send(s.transfer(i, from, to, size, at))
 }
 
-func (s *single) arrive(m *message) {
+func (s *single) arriveAny(m *message) {
 	i := m.id
 	m.landed = true
 	if m.leg != Data {

@@ -29,12 +29,20 @@ func (s *sim) nextStep(r *rank) {
 		s.beginStep(r, more)
 	}
 	r.Begin(step)
-	s.postStep(r, step.Ops)
-}
 
-// postStep posts operations of s.step. All ranks share that, so r keeps a copy of any that are left.
-func (s *sim) postStep(r *rank, ops []program.Op) {
-	if left := s.post(r, ops); len(left) > 0 {
+	ops := step.Ops
+	if len(ops) == 2 && ops[0].Kind == program.Send && s.watch == nil && !r.asleep {
+		// Most steps are a send and then a receive. This is post without its loop.
+		if s.send(r, &ops[0]); r.outgoing != 0 {
+			s.conclude(r)
+		}
+		if op := &ops[1]; op.Kind == program.Recv && op.Bytes <= s.largestEarlyReceive && !s.paysToReceive && r.mayPostFirst(op) {
+			r.postFirst(op)
+			return
+		}
+		ops = ops[1:]
+	}
+	if left := s.post(r, ops); len(left) > 0 { // all ranks share s.step, so r keeps a copy
 		rare := r.more()
 		rare.ops, r.unposted = append(rare.ops[:0], left...), int32(len(left))
 	}

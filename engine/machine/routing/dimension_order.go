@@ -97,20 +97,19 @@ func (r *DimensionOrder) Lanes() int {
 	return 1
 }
 
-// way returns the signed number of hops along an axis from one place to another.
-func (r *DimensionOrder) way(a *axis, here, there place) int32 {
-	d := a.of(there) - a.of(here)
-	switch twice := 2 * max(d, -d); {
-	case twice < a.size || !a.wraps:
-		return d
-	case twice > a.size && d > 0:
-		return d - a.size
-	case twice > a.size:
-		return d + a.size
-	case r.tieGoesDown(a, here, there):
-		return -a.size / 2
+// way returns the signed number of hops from coordinate x to y, the shorter way round.
+// On a tie that is up, and the caller asks tieGoesDown.
+func (a *axis) way(x, y int32) (hops int32, tie bool) {
+	d := y - x
+	switch {
+	case !a.wraps:
+		return d, false
+	case 2*d > a.size:
+		d -= a.size
+	case 2*d <= -a.size:
+		d += a.size
 	}
-	return a.size / 2
+	return d, 2*d == a.size
 }
 
 // tieGoesDown chooses the way to the opposite side of a ring.
@@ -130,7 +129,7 @@ func (r *DimensionOrder) Distance(from, to topology.Node) int {
 	hops := int32(0)
 	for dim := range r.axes {
 		a := &r.axes[dim]
-		d := r.way(a, here, there)
+		d, _ := a.way(a.of(here), a.of(there))
 		hops += max(d, -d)
 	}
 	return int(hops)
@@ -142,7 +141,11 @@ func (r *DimensionOrder) Route(hops []Hop, from, to topology.Node) []Hop {
 	for differing := here ^ there; differing != 0; {
 		a := r.first(differing)
 		x, y := a.of(here), a.of(there)
-		link, left, step, toEdge := at+a.port, r.way(a, here, there), a.stride, a.size-1-x
+		left, tie := a.way(x, y)
+		if tie && r.tieGoesDown(a, here, there) {
+			left = -left
+		}
+		link, step, toEdge := at+a.port, a.stride, a.size-1-x
 		if left < 0 {
 			link, left, step, toEdge = link+1, -left, -step, x
 		}

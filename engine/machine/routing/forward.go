@@ -39,7 +39,7 @@ func (r *DimensionOrder) Forward(t Trip, at topology.Switch) Hop {
 	a := r.first(here ^ there)
 	x, start := a.of(here), a.of(source)
 	hop, crossed := Hop{Link: topology.Link(int(at)*r.ports) + a.port}, x < start || x == a.size-1
-	if r.way(a, source, there) < 0 {
+	if way, tie := a.way(a.of(source), a.of(there)); way < 0 || tie && r.tieGoesDown(a, source, there) {
 		hop.Link, crossed = hop.Link+1, x > start || x == 0
 	}
 	if crossed {

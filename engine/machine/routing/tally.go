@@ -53,7 +53,11 @@ func (t *gridTally) Add(f Flow, size units.Bytes) int {
 	for differing := here ^ there; differing != 0; {
 		a := t.first(differing)
 		x, y := a.of(here), a.of(there)
-		way, moved := t.way(a, here, there), topology.Link(y-x)*a.stride
+		way, tie := a.way(x, y)
+		if tie && t.tieGoesDown(a, here, there) {
+			way = -way
+		}
+		moved := topology.Link(y-x) * a.stride
 		first, start := at+a.port, int32(0) // its first link, and the coordinate at which its line starts
 		if way < 0 {
 			first, start = first+1, a.size-1

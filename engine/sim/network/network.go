@@ -31,8 +31,6 @@ type Network interface {
 	Stall() *Stall
 	// Report ends the run.
 	Report() Report
-	// Queues returns the queueing times so far. The bytes have no meaning.
-	Queues() Loads
 }
 
 // Clock orders a network's events, and the timers of the nodes among them.

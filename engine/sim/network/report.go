@@ -2,7 +2,6 @@ package network
 
 import (
 	"github.com/toruscope/toruscope/engine/machine/routing"
-	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
@@ -46,12 +45,6 @@ type Loads struct {
 	Links    Load // by topology.Link
 	Injected Load // by topology.NIC: from the NIC to its switch
 	Ejected  Load // by topology.NIC: from the switch to the NIC
-}
-
-// NewLoads returns those of an idle machine.
-func NewLoads(m *topology.Machine) Loads {
-	idle := func(n int) Load { return Load{Bytes: make([]units.Bytes, n), Queue: make([]float64, n)} }
-	return Loads{Links: idle(m.Links()), Injected: idle(m.NICs()), Ejected: idle(m.NICs())}
 }
 
 // AddBytes adds the bytes of other loads on the same machine.

@@ -18,10 +18,10 @@ const tooLate = units.MaxTime + 1
 // ID is the caller's name for a transfer or a timer.
 type ID int32
 
-// Arrival is a finished transfer, or a timer that is due. From its start a transfer spent the latency of its route, then Drain, then Contention.
+// Arrival is a finished transfer, or a timer that is due. From its start a transfer spent Latency, then Drain, then Contention.
 type Arrival struct {
 	ID         ID
-	OnLinks    units.Time // the latency of its links between switches
+	Latency    units.Time
 	Limit      Limit      // the narrowest thing on its route
 	Kind       event.Kind // event.Arrival, or that of a timer
 	Drain      units.Time // what its bytes would take there with no other traffic
@@ -38,7 +38,7 @@ type flow struct {
 
 	first, length, room int32 // its route is uses[first:first+length]
 	draining            bool
-	limit               Limit
+	steered             bool // its route is its own, and not that of its path
 	timer               bool // it is no transfer
 	kind                event.Kind
 
@@ -52,9 +52,9 @@ type flow struct {
 	id    ID
 
 	path    routing.Flow
-	steered bool        // its route is its own, and not that of its path
+	limit   Limit
 	hops    int32       // the first of its resources are so many links
-	onLinks units.Time  // see Arrival
+	latency units.Time  // before it drains
 	carried units.Bytes // by the transfers that have used this route again, and not yet counted on its links
 }
 
@@ -118,7 +118,7 @@ func (n *Network) start(at units.Time, path routing.Flow, along *part, bytes uni
 	f.timer, f.kind = false, event.Arrival
 	f.left = float64(bytes)
 	f.drain = duration(f.left, f.ceiling)
-	f.began = min(min(at, tooLate)+n.latency(f), tooLate)
+	f.began = min(min(at, tooLate)+f.latency, tooLate)
 	f.queued = f.began
 	n.events.push(int64(f.began), i)
 }
@@ -259,7 +259,7 @@ func (n *Network) finish(i int32, f *flow) {
 	drain := min(f.drain, n.now-f.began) // they can differ by a rounding
 	n.arrived = pool.Extend(n.arrived, 1)
 	a := &n.arrived[len(n.arrived)-1] // filled in place, since wasm copies a struct by a call
-	a.ID, a.OnLinks, a.Limit, a.Drain, a.Contention = f.id, f.onLinks, f.limit, drain, n.now-f.began-drain
+	a.ID, a.Latency, a.Limit, a.Drain, a.Contention = f.id, f.latency, f.limit, drain, n.now-f.began-drain
 	a.Kind = f.kind
 	f.queued, f.draining = event.Never, false
 	n.pending--

@@ -88,7 +88,7 @@ func naiveEnds(p *resourceMap, transfers []transfer) []float64 {
 	p.flows.Items = flows
 	for i, t := range transfers {
 		p.route(&flows[i], routing.Flow{From: t.from, To: t.to}, t.bytes)
-		begins[i] = float64(t.at + p.latency(&flows[i]))
+		begins[i] = float64(t.at + flows[i].latency)
 		flows[i].left = float64(t.bytes)
 	}
 	ends := slices.Repeat([]float64{-1}, len(flows))
@@ -224,7 +224,7 @@ func TestTimeIsAccountedFor(t *testing.T) {
 	n := torus(Spec{HopLatency: units.Microsecond}, []int{7})
 	ends, arrivals := play(n, []transfer{{0, 0, 2, 1000}, {units.Microsecond, 1, 2, 3000}, {0, 4, 5, 0}})
 	us := units.Microsecond
-	want := []Arrival{{ID: 0, OnLinks: 2 * us, Drain: us, Contention: us}, {ID: 1, OnLinks: us, Drain: 3 * us, Contention: us}, {ID: 2, OnLinks: us}}
+	want := []Arrival{{ID: 0, Latency: 2 * us, Drain: us, Contention: us}, {ID: 1, Latency: us, Drain: 3 * us, Contention: us}, {ID: 2, Latency: us}}
 	if !slices.Equal(arrivals, want) || !slices.Equal(ends, []units.Time{4 * us, 6 * us, us}) {
 		t.Errorf("arrivals %v at %v", arrivals, ends)
 	}

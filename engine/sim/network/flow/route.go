@@ -18,7 +18,8 @@ func (p *resourceMap) route(f *flow, path routing.Flow, bytes units.Bytes) {
 		p.routeAlong(f, path, p.hops, bytes)
 		return
 	}
-	f.path, f.length, f.hops, f.onLinks = path, 0, 0, 0
+	f.path, f.length, f.hops = path, 0, 0
+	f.latency = p.spec.Loopback.Latency
 	p.reserve(f, 1)
 	f.ceiling, f.limit = p.loopbackRate, LoopbackFlow
 	p.cross(f, &p.inside, int32(p.machine.Attachment(path.From).Node))
@@ -40,7 +41,8 @@ func (p *resourceMap) routeAlong(f *flow, path routing.Flow, hops []routing.Hop,
 	}
 	p.injected[path.From] += bytes
 	p.ejected[path.To] += bytes
-	f.length, f.hops, f.onLinks = count, count, p.linkLatency(hops)
+	f.length, f.hops = count, count
+	f.latency = min(min(p.spec.Injection.Latency+p.spec.Ejection.Latency, tooLate)+p.linkLatency(hops), tooLate)
 	if p.alike == 0 || count == 0 {
 		p.narrow(f, uses)
 	} else {
@@ -104,15 +106,6 @@ func (p *resourceMap) linkLatency(hops []routing.Hop) (sum units.Time) {
 		return tooLate
 	}
 	return units.Time(len(hops)) * p.spec.HopLatency
-}
-
-// latency returns how long a flow waits before it drains.
-func (p *resourceMap) latency(f *flow) units.Time {
-	s := &p.spec
-	if f.path.From == f.path.To {
-		return s.Loopback.Latency
-	}
-	return min(min(s.Injection.Latency+s.Ejection.Latency, tooLate)+f.onLinks, tooLate)
 }
 
 // crossEnds adds the resources of a route that are not links.

@@ -111,15 +111,13 @@ func (r *run) Split(s *network.Split, t *network.Transfer, stage network.Stage) 
 		return network.InNode
 	}
 	s.Give(r.injection, spec.Injection.Latency)
-	s.Give(linkLatencyKey, a.OnLinks)
+	s.Give(linkLatencyKey, a.Latency-spec.Injection.Latency-spec.Ejection.Latency)
 	s.Give(r.ejection, spec.Ejection.Latency)
 	return network.Flow
 }
 
 // Stall returns nil, since every flow has a share.
 func (r *run) Stall() *network.Stall { return nil }
-
-func (r *run) Queues() network.Loads { return r.net.Loads() }
 
 func (r *run) Report() network.Report {
 	report := network.Report{Wire: map[network.Name]network.Traffic{network.Flow: r.traffic}, Loads: r.net.Loads()}

@@ -132,13 +132,6 @@ func (n *Network) Report() network.Report {
 	return r
 }
 
-// Queues implements network.Network.
-func (n *Network) Queues() network.Loads {
-	loads := network.NewLoads(n.machine)
-	n.addQueues(&loads)
-	return loads
-}
-
 func (n *Network) addQueues(loads *network.Loads) {
 	for nic := range n.machine.NICs() {
 		loads.Injected.Queue[nic] += n.out.waited[nic] / float64(units.Second)

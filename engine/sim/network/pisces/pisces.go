@@ -214,13 +214,6 @@ func (n *Network) Report() network.Report {
 	return r
 }
 
-// Queues implements network.Network.
-func (n *Network) Queues() network.Loads {
-	loads := network.NewLoads(n.machine)
-	n.addLoads(&loads)
-	return loads
-}
-
 func (n *Network) addLoads(r *network.Loads) {
 	add := func(load *network.Load, ports []port, perEntry int) {
 		for i := range ports {
