@@ -53,6 +53,10 @@ type Setup struct {
 	Config  *config.Config
 	Machine *topology.Machine
 	Router  routing.Router
+	// LevelRouters, unless nil, has a router for each level of service. The first is Router.
+	LevelRouters []routing.Router
+	// Memory, unless nil, is the nodes' memory, from which a NIC reads what it sends.
+	Memory Memory
 	// Handlers run the events of the nodes. The model adds its own kinds to its copy.
 	Handlers event.Handlers
 	// Meter, unless nil, is told of every use of a link, before the transfer's arrival is run.
@@ -66,6 +70,23 @@ type Setup struct {
 	OneOrder bool
 }
 
+// Routers returns the router of each level of service.
+func (s *Setup) Routers() []routing.Router {
+	if s.LevelRouters == nil {
+		return []routing.Router{s.Router}
+	}
+	return s.LevelRouters
+}
+
+// Level is a level of service, or QoS level: a class of traffic that has lanes of its own. Most networks have only level 0.
+type Level uint8
+
+// Memory is the memory of all nodes.
+type Memory interface {
+	// Request asks for some bytes, and returns when the first of them is there.
+	Request(node topology.Node, now units.Time, size units.Bytes) units.Time
+}
+
 // Transfer is one message on the wire. A network is lent it only for the call, and may change it.
 type Transfer struct {
 	// ID comes back as the Ref of an event at To, when all of the transfer is there.
@@ -77,6 +98,7 @@ type Transfer struct {
 	// Flow has the NICs of those nodes that it leaves and enters by. They differ, unless Model.Loopback is set.
 	Flow  routing.Flow
 	Bytes units.Bytes
+	Level Level
 
 	// At is when the NIC gets it. It may be later than Now, the time of the event being run.
 	At, Now units.Time
@@ -105,6 +127,8 @@ const (
 
 // The names of the other models.
 const (
-	Pisces Name = "pisces"
-	Flow   Name = "flow"
+	Pisces  Name = "pisces"
+	Snappr  Name = "snappr"
+	Sculpin Name = "sculpin"
+	Flow    Name = "flow"
 )

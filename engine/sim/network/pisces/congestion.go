@@ -10,7 +10,7 @@ import (
 
 // arrive handles a packet that forward has left.
 func (n *Network) arrive(e *event.Event) {
-	l := n.cells[e.Ref]
+	l := n.Cells[e.Ref]
 	c := &l.credit[crossbarSide]
 	if l.port.pending == 0 && c.waiters == 0 {
 		if l.room < e.Size {
@@ -52,7 +52,7 @@ func (n *Network) cross(l *lane, since, now units.Time, p event.Payload) {
 	}
 	refund := n.newRefund(reached, p.Size)
 	key := event.Key{At: reached, Channel: inSwitch(l.site), Seq: refund.serial}
-	if in := n.cells[p.Ref-1]; in.credit[linkSide].waiters != 0 || n.stepwise {
+	if in := n.Cells[p.Ref-1]; in.credit[linkSide].waiters != 0 || n.stepwise {
 		n.returnToPort(in, refund)
 	} else {
 		in.credit[linkSide].add(linkSide, refund)
@@ -75,10 +75,10 @@ func (n *Network) cross(l *lane, since, now units.Time, p event.Payload) {
 // whose complement is e.Ref. That sets at most one packet free.
 func (n *Network) insideSwitch(e *event.Event) {
 	if e.Ref >= 0 {
-		n.reachPort(n.cells[e.Ref], e.At, e.Seq, e.Payload)
+		n.reachPort(n.Cells[e.Ref], e.At, e.Seq, e.Payload)
 		return
 	}
-	l := &n.lanes[^e.Ref]
+	l := &n.Lanes[^e.Ref]
 	c := &l.credit[crossbarSide]
 	if c.free += e.Size; !n.mayRelease(c) {
 		return
@@ -98,9 +98,9 @@ func (n *Network) reachPort(l *lane, now units.Time, s serial, p event.Payload) 
 	n.leave(l, now, bornOnArrival(now), s, p)
 }
 
-// creditPort handles a linkCredit or an ejectionCredit, which sets free as many packets as fit.
+// creditPort handles a LinkCredit or an EjectionCredit, which sets free as many packets as fit.
 func (n *Network) creditPort(e *event.Event) {
-	l, now := &n.lanes[e.Ref], e.At
+	l, now := &n.Lanes[e.Ref], e.At
 	c := &l.credit[linkSide]
 	for c.free += e.Size; n.mayRelease(c); {
 		w := n.release(c)
@@ -146,10 +146,10 @@ func (n *Network) leave(l *lane, now, born units.Time, s serial, p event.Payload
 	}
 
 	switch at := left + l.latency; {
-	case int32(out.to) < n.nodes:
+	case int32(out.to) < n.Nodes:
 		n.eject(l, left, p)
 	case n.Queue.HasRoom(at):
-		p.Ref += n.stride
+		p.Ref += n.Stride
 		n.Queue.Place(event.Key{At: at, Channel: out.channel, Seq: n.newSerial()}, out.to, p)
 	default:
 		n.sendOn(l, left, p)

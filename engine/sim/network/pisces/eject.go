@@ -12,7 +12,7 @@ func (n *Network) eject(l *lane, left units.Time, p event.Payload) {
 		n.eject(l, left, p)
 		return
 	}
-	head, i := left+l.latency, n.tags[p.Ref]
+	head, i := left+l.latency, n.Tags[p.Ref]
 	whole, c, t := head+units.Time(p.Size)*p.Spacing, &l.credit[linkSide], &n.transfers.Items[i]
 	t.toEject -= units.Bytes(p.Size)
 	latest := whole >= t.whole
@@ -26,12 +26,7 @@ func (n *Network) eject(l *lane, left units.Time, p event.Payload) {
 	} else {
 		c.add(linkSide, refund)
 	}
-	if n.steering != nil {
-		if n.splitter != nil {
-			n.splitter.ejected(p.Ref, t.arrived, latest)
-		}
-		n.freeCells(span{p.Ref - 1, stepCells})
-	}
+	n.Land(p.Ref, t.arrived, latest)
 	if t.toEject > 0 {
 		return
 	}
@@ -40,9 +35,7 @@ func (n *Network) eject(l *lane, left units.Time, p event.Payload) {
 		channel = l.port.channel
 	}
 	n.Queue.Add(n.Queue.Key(t.whole, t.head, channel), l.port.to, event.Payload{Ref: t.arrived})
-	if n.steering == nil {
-		n.keepRoute(t)
-	}
+	n.End(&t.route)
 	n.transfers.Put(i)
 }
 

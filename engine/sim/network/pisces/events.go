@@ -2,36 +2,23 @@ package pisces
 
 import (
 	"github.com/toruscope/toruscope/engine/sim/event"
-	"github.com/toruscope/toruscope/engine/sim/network/logp"
+	"github.com/toruscope/toruscope/engine/sim/network/packet"
 )
 
-// The kinds of event. Their order breaks ties on one link, as in SST/macro.
-const (
-	linkPacket      = logp.FirstFreeKind + iota // a packet's head reaches a switch from another
-	linkCredit                                  // credit returns to a switch's port
-	injectionCredit                             // credit returns to a NIC
-	injectionPacket                             // a packet's head reaches a switch from a NIC
-	ejectionCredit                              // credit returns to the port down to a NIC
-	pastCrossbar                                // a packet has crossed a crossbar, or credit returns to it from a port
-)
-
-// isPacket says whether an event of this kind is a packet's head that reaches a switch.
-func isPacket(k event.Kind) bool { return k == linkPacket || k == injectionPacket }
-
-// isLonePacket says whether e is such a packet, and the only event of its switch in this window.
-func isLonePacket(e *event.Event) bool { return e.Alone() && isPacket(e.Channel.Kind()) }
+// pastCrossbar is the event of a packet that has crossed a crossbar, or of credit that returns to it from a port.
+const pastCrossbar = packet.FirstFreeKind
 
 func (n *Network) setHandlers() {
 	arrive := n.arrive
-	if n.steering != nil {
+	if n.Steered {
 		arrive = func(e *event.Event) {
 			n.steer(e)
 			n.arrive(e)
 		}
 	}
 	h := &n.Handlers
-	h[linkPacket], h[injectionPacket], h[pastCrossbar] = arrive, arrive, n.insideSwitch
-	h[linkCredit], h[ejectionCredit], h[injectionCredit] = n.creditPort, n.creditPort, n.creditNIC
+	h[packet.LinkPacket], h[packet.InjectionPacket], h[pastCrossbar] = arrive, arrive, n.insideSwitch
+	h[packet.LinkCredit], h[packet.EjectionCredit], h[packet.InjectionCredit] = n.creditPort, n.creditPort, n.creditNIC
 	n.Queue.Preview = n.prefetch
 }
 

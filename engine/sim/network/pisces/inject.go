@@ -1,10 +1,9 @@
 package pisces
 
 import (
-	"github.com/toruscope/toruscope/engine/machine/routing"
-	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/sim/network/packet"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
@@ -15,10 +14,8 @@ type transfer struct {
 	// Of the packets ejected so far, the one that is whole last: when its head and its tail arrive.
 	head, whole units.Time
 
-	flow          routing.Flow
 	arrived, sent int32
-	route         span
-	exit          laneID
+	route         packet.Route
 	next          int32 // in the ring of those that wait at a NIC
 }
 
@@ -28,21 +25,10 @@ func (n *Network) Send(sent *network.Transfer) {
 		n.Postpone(sent)
 		return
 	}
-	now, from, to := sent.At, sent.Flow.From, sent.Flow.To
-	size := max(sent.Bytes, 1) // even an empty transfer needs a packet
-	n.traffic.Count(size)
-	entry, exit := n.firstInjection+int32(from)*n.nicPorts, n.firstEjection+int32(to)*n.nicPorts
-	if n.nextPort != nil {
-		out, in := n.takePorts(from)
-		entry, exit = entry+out, exit+in
-	}
-	i, l := n.transfers.Take(), &n.lanes[entry<<(n.laneShift&31)]
+	now, size, i := sent.At, packet.Size(sent), n.transfers.Take()
 	t := &n.transfers.Items[i]
-	t.toInject, t.toEject, t.start, t.whole = size, size, now, 0
-	t.flow, t.arrived, t.sent, t.exit = sent.Flow, sent.ID, sent.Left, exit<<(n.laneShift&31)
-	if n.steering == nil {
-		n.setRoute(t, i, l)
-	}
+	t.toInject, t.toEject, t.start, t.whole, t.arrived, t.sent = size, size, now, 0, sent.ID, sent.Left
+	l := n.Begin(sent, i, &t.route)
 
 	before := now
 	if sent.During > l.channel.Place() {
@@ -50,39 +36,17 @@ func (n *Network) Send(sent *network.Transfer) {
 	}
 	// While others wait, there is never the room for a packet.
 	for {
-		if l.room < n.mtu {
-			if l.room = n.creditBack(l, before); l.room < n.mtu {
+		if l.room < n.MTU {
+			if l.room = n.creditBack(l, before); l.room < n.MTU {
 				n.waitAtNIC(l, before, i)
 				return
 			}
 		}
-		l.room -= n.mtu
+		l.room -= n.MTU
 		if n.inject(l, now, t, i) {
 			return
 		}
 	}
-}
-
-// takePorts returns the ports by which a message leaves a NIC and enters another. Messages take the sender's in turn.
-// The receiver's cannot be taken in turn from here, since senders act in no set order: see poolsEjection.
-func (n *Network) takePorts(from topology.NIC) (out, in int32) {
-	nic := &n.config.Node.NIC
-	out = n.nextPort[from]
-	n.nextPort[from] = (out + 1) % int32(nic.Injection.Ports)
-	switch {
-	case !n.realistic:
-		return out, out
-	case n.poolsEjection():
-		return out, 0
-	}
-	return out, (out + int32(from)) % int32(nic.EjectionPorts)
-}
-
-// poolsEjection says whether the ports down to a NIC are one link of all their rates, so that no message waits for
-// a busy port while another is free. That would let a message go faster than one port, unless its sender's port prevents it.
-func (n *Network) poolsEjection() bool {
-	nic := &n.config.Node.NIC
-	return n.realistic && nic.EjectionBandwidth >= nic.Injection.Bandwidth
 }
 
 // waitAtNIC puts transfer i last among those that wait for credit.
@@ -100,14 +64,11 @@ func (n *Network) waitAtNIC(l *lane, before units.Time, i int32) {
 
 // inject cuts the next packet from transfer i and sends it up a lane. It says whether that was the last.
 func (n *Network) inject(l *lane, now units.Time, t *transfer, i int32) bool {
-	out, size := l.port, min(t.toInject, units.Bytes(n.mtu))
+	out, size := l.port, min(t.toInject, units.Bytes(n.MTU))
 	t.toInject -= size
 	l.credit[linkSide].free -= int32(size)
 	out.bytes += size
-	p := event.Payload{Spacing: out.PerByte, Ref: t.route.first + 1, Size: int32(size)}
-	if n.steering != nil {
-		p.Ref = n.setStep(t, i, l)
-	}
+	p := event.Payload{Spacing: out.PerByte, Ref: n.Launch(&t.route, i, l), Size: int32(size)}
 	var head units.Time
 	if out.IsFullRate(0) {
 		head = out.PassAtFullRate(now, int64(size))
@@ -145,16 +106,16 @@ func (n *Network) inject(l *lane, now units.Time, t *transfer, i int32) bool {
 // That does not hold for a NIC that interleaves its messages.
 func (n *Network) returnToNIC(l *lane, at units.Time, e *refund) {
 	c, transfers := &l.credit[linkSide], n.transfers.Items
-	if c.waiters != 0 && l.port.pending == 0 && !n.realistic {
+	if c.waiters != 0 && l.port.pending == 0 && !n.Realistic {
 		i := transfers[c.waiters].next
 		t := &transfers[i]
-		if t.toInject > units.Bytes(n.mtu) {
-			if c.free += e.size; c.free >= n.mtu {
+		if t.toInject > units.Bytes(n.MTU) {
+			if c.free += e.size; c.free >= n.MTU {
 				n.inject(l, at, t, i)
 			}
 			return
 		}
-		if t.sent == 0 && transfers[t.next].toInject > units.Bytes(n.mtu) {
+		if t.sent == 0 && transfers[t.next].toInject > units.Bytes(n.MTU) {
 			n.resume(l, at, e.size)
 			return
 		}
@@ -163,9 +124,9 @@ func (n *Network) returnToNIC(l *lane, at units.Time, e *refund) {
 	n.Queue.Add(event.Key{At: at, Channel: l.channel, Seq: e.serial}, l.site, event.Payload{Ref: l.id, Size: e.size})
 }
 
-// creditNIC handles an injectionCredit.
+// creditNIC handles an InjectionCredit.
 func (n *Network) creditNIC(e *event.Event) {
-	l := &n.lanes[e.Ref]
+	l := &n.Lanes[e.Ref]
 	l.port.pending--
 	n.resume(l, e.At, e.Size)
 }
@@ -173,14 +134,14 @@ func (n *Network) creditNIC(e *event.Event) {
 // resume gives credit back to a NIC, and serves its waiting messages from the front.
 func (n *Network) resume(l *lane, now units.Time, credit int32) {
 	c := &l.credit[linkSide]
-	for c.free += credit; c.waiters != 0 && c.free >= n.mtu; {
+	for c.free += credit; c.waiters != 0 && c.free >= n.MTU; {
 		last := &n.transfers.Items[c.waiters]
 		i := last.next
 		if t := &n.transfers.Items[i]; n.inject(l, now, t, i) {
 			if last.next = t.next; t == last {
 				c.waiters = 0
 			}
-		} else if n.realistic { // a real NIC interleaves its messages, packet by packet
+		} else if n.Realistic { // a real NIC interleaves its messages, packet by packet
 			c.waiters = i
 		}
 	}

@@ -9,19 +9,10 @@ import (
 // This file reports the uses of links to a network.Meter. While there is one, every packet goes stage by stage.
 
 // arcOf returns the arc of a lane's port.
-func (n *Network) arcOf(l *lane) topology.Arc {
-	port := l.id >> n.laneShift
-	switch {
-	case port >= n.firstInjection:
-		return n.machine.FromNIC(topology.NIC((port - n.firstInjection) / n.nicPorts))
-	case port >= n.firstEjection:
-		return n.machine.ToNIC(topology.NIC((port - n.firstEjection) / n.nicPorts))
-	}
-	return topology.Arc(port)
-}
+func (n *Network) arcOf(l *lane) topology.Arc { return n.Arc(l.id >> n.LaneShift) }
 
 // transferOf returns the transfer that a packet belongs to.
-func (n *Network) transferOf(p event.Payload) *transfer { return &n.transfers.Items[n.tags[p.Ref]] }
+func (n *Network) transferOf(p event.Payload) *transfer { return &n.transfers.Items[n.Tags[p.Ref]] }
 
 // measureWait reports that a packet stood in a switch, short of its lane.
 func (n *Network) measureWait(l *lane, p event.Payload, start, end units.Time) {
@@ -36,7 +27,7 @@ func (n *Network) measurePass(l *lane, t *transfer, size units.Bytes, ready, hea
 	out, arc := l.port, n.arcOf(l)
 	start := head - out.Holds(size) // store-and-forward lets the head go with the tail
 	n.Meter.Wait(t.arrived, arc, ready, start)
-	busyUntil := &n.measuredUntil[l.id>>n.laneShift]
+	busyUntil := &n.measuredUntil[l.id>>n.LaneShift]
 	if out.Contended() {
 		start = max(start, *busyUntil)
 	}

@@ -6,56 +6,32 @@
 package pisces
 
 import (
-	"cmp"
-	"math/bits"
 	"slices"
 
 	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/sim/network/arbiter"
-	"github.com/toruscope/toruscope/engine/sim/network/logp"
+	"github.com/toruscope/toruscope/engine/sim/network/packet"
 	"github.com/toruscope/toruscope/engine/support/pool"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-// maxBuffer is the limit on a buffer and on a packet, which are counted in 32 bits.
-// A buffer that holds more is taken to hold this much.
-const maxBuffer = units.GiB - 1
-
-// Network is the state of one run. Node n is event site n, and the switches follow the nodes.
+// Network is the state of one run.
 type Network struct {
-	logp.Base
-	machine  *topology.Machine
-	config   *config.Config
-	traffic  network.Traffic
-	splitter *splitter // nil unless the run is explained
+	packet.Base[lane]
 	// measuredUntil is, by port, the end of the last use that the Meter has been told of.
 	measuredUntil []units.Time
 
-	mtu            int32
-	nodes          int32
 	smallestPacket int32 // so far; with less credit than this, no waiting packet fits
-
-	realistic bool // the NICs are those of the realistic machine, and not SST/macro's
-	stepwise  bool // see dropShortCuts
+	stepwise       bool  // see dropShortCuts
 
 	crossbars []arbiter.Resource // see crossbarAt
-	// ports holds the links between switches, then the links down to NICs, then those up from them.
-	ports                         []port
-	firstEjection, firstInjection int32
-	nicPorts                      int32   // of each NIC
-	nextPort                      []int32 // by NIC, when it has several
+	ports     []port
 
-	lanes     []lane
-	buffers   []int32 // by class of cable: the size of a lane
-	laneShift uint    // lane l of port p is lanes[p<<laneShift|l]
-
-	routes
-	steered
+	backlogs
 	transfers pool.Pool[transfer]
 	waiters   pool.Pool[waiter]
 	refundLog
@@ -86,111 +62,50 @@ type lane struct {
 	room int32
 
 	// What link credit needs to find its way back.
-	id      laneID
+	id      packet.LaneID
 	site    event.Site
 	channel event.Channel
 	latency units.Time
 }
 
-// laneID is an index into Network.lanes.
-type laneID = int32
-
-// latencies returns the least and the most time in which one switch or NIC affects the next.
-func latencies(c *config.Config, m *topology.Machine) (least, most units.Time) {
-	all := []units.Time{c.Switch.Link.Latency, c.Node.NIC.Injection.Latency, c.Node.NIC.EjectionLatency}
-	for _, cable := range m.Cables {
-		all = append(all, cmp.Or(cable.Latency, c.Switch.Link.Latency))
-	}
-	return slices.Min(all), slices.Max(all)
-}
-
 // footprint returns about how much memory an idle network takes.
 func footprint(c *config.Config, m *topology.Machine, r routing.Router) units.Bytes {
-	ports := m.Links() + 2*m.NICs()*portsOfNIC(c)
-	return units.Bytes(ports) * 64 * (1 + 1<<bits.Len(uint(r.Lanes()-1)))
+	return units.Bytes(packet.CountPorts(c, m)) * 64 * (1 + 1<<packet.LaneShift(r.Lanes()))
 }
 
 // New returns an idle network.
 func New(s network.Setup) (*Network, error) {
-	c, m, r := s.Config, s.Machine, s.Router
-	injection := c.Node.NIC.Injection
-	if injection.MTU > maxBuffer {
-		return nil, diag.KeyErrorf("node.nic.injection.mtu", "packets of %v are past the limit of %v", injection.MTU, maxBuffer).
-			Advise("use a smaller mtu")
+	c, m := s.Config, s.Machine
+	n := &Network{transfers: pool.New[transfer](m.Nodes()), waiters: pool.New[waiter](64), prefetches: footprint(c, m, s.Router) > cacheSize}
+	spec := packet.Spec{MTU: c.Node.NIC.Injection.MTU, MTUKey: "node.nic.injection.mtu", Send: n.Send, New: Model().New}
+	if err := n.Init(s, spec, n); err != nil {
+		return nil, err
 	}
-	nicPorts := portsOfNIC(c)
-	crossbar := arbiter.NewPace(c.Switch.Crossbar.Arbitrator, c.Switch.Crossbar.Bandwidth.PerByte())
 	crossbars := m.Switches()
 	if c.Switch.Crossbar.Arbitrator == config.NoContention {
 		crossbars = 1
 	}
-	n := &Network{
-		machine: m, config: c, realistic: c.Defaults == config.Realistic,
-
-		nodes:          int32(m.Nodes()),
-		mtu:            int32(injection.MTU),
-		smallestPacket: int32(injection.MTU),
-
-		crossbars:      slices.Repeat([]arbiter.Resource{{Pace: crossbar}}, crossbars),
-		ports:          make([]port, m.Links()+2*m.NICs()*nicPorts),
-		firstEjection:  int32(m.Links()),
-		firstInjection: int32(m.Links() + m.NICs()*nicPorts),
-		nicPorts:       int32(nicPorts),
-		laneShift:      uint(bits.Len(uint(r.Lanes() - 1))),
-
-		routes:     newRoutes(m, r),
-		transfers:  pool.New[transfer](m.Nodes()),
-		waiters:    pool.New[waiter](64),
-		prefetches: footprint(c, m, r) > cacheSize,
-		refundLog:  newRefundLog(c, m),
+	crossbar := arbiter.NewPace(c.Switch.Crossbar.Arbitrator, c.Switch.Crossbar.Bandwidth.PerByte())
+	n.crossbars, n.ports = slices.Repeat([]arbiter.Resource{{Pace: crossbar}}, crossbars), make([]port, n.Ports())
+	least, most := n.Latencies()
+	n.smallestPacket, n.refundLog = n.MTU, newRefundLog(least+most)
+	if n.Steered {
+		n.backlogs = newBacklogs(c, m, n.LaneCount)
 	}
-	if nicPorts > 1 {
-		n.nextPort = make([]int32, m.NICs())
-	}
-	if r, ok := r.(routing.HopRouter); ok {
-		n.steerBy(r)
-	}
-	lookahead, _ := latencies(c, m)
-	n.Init(s, m.Nodes()+m.Switches(), lookahead, n.Send)
-	n.setHandlers()
 	if s.Meter != nil {
 		n.measuredUntil = make([]units.Time, len(n.ports))
 	}
-	if s.Explained {
-		n.splitter = newSplitter(n)
-	}
-	n.lanes = make([]lane, len(n.ports)<<n.laneShift)
-	n.wire(r.Lanes())
-	if lookahead == 0 {
+	n.setHandlers()
+	n.Connect(n.connect)
+	if least == 0 {
 		n.dropShortCuts()
 	}
 	return n, nil
 }
 
-// portsOfNIC returns the number of links each way between a node and its switch.
-func portsOfNIC(c *config.Config) int {
-	if c.Defaults == config.Realistic {
-		return max(c.Node.NIC.Injection.Ports, c.Node.NIC.EjectionPorts)
-	}
-	return c.Node.NIC.Injection.Ports
-}
-
-// ejectionLinks returns the number of links in use down to a NIC.
-func (n *Network) ejectionLinks() int {
-	switch {
-	case n.poolsEjection():
-		return 1
-	case n.realistic:
-		return n.config.Node.NIC.EjectionPorts
-	}
-	return int(n.nicPorts)
-}
-
-func (n *Network) siteOf(s topology.Switch) event.Site { return event.Site(n.machine.Nodes() + int(s)) }
-
 // crossbarAt returns a switch's crossbar. Those with no contention have no state either, and are all one.
 func (n *Network) crossbarAt(s event.Site) *arbiter.Resource {
-	return &n.crossbars[min(int(int32(s)-n.nodes), len(n.crossbars)-1)]
+	return &n.crossbars[min(int(int32(s)-n.Nodes), len(n.crossbars)-1)]
 }
 
 // dropShortCuts makes an event of every credit and of every packet's turn at a port. Across a link of no
@@ -203,30 +118,12 @@ func (n *Network) dropShortCuts() {
 }
 
 // Report implements network.Network.
-func (n *Network) Report() network.Report {
-	r := n.Wire.Report()
-	r.Wire[network.Pisces] = n.traffic
-	n.addLoads(&r.Loads)
-	for nic := range int32(n.machine.NICs()) {
-		r.Injected.Rate = append(r.Injected.Rate, network.RateOf(n.config.Node.NIC.Injection.Ports, n.ports[n.firstInjection+nic*n.nicPorts].PerByte))
-		r.Ejected.Rate = append(r.Ejected.Rate, network.RateOf(n.ejectionLinks(), n.ports[n.firstEjection+nic*n.nicPorts].PerByte))
-	}
-	return r
-}
+func (n *Network) Report() network.Report { return n.NewReport(network.Pisces, n.useOf) }
 
-func (n *Network) addLoads(r *network.Loads) {
-	add := func(load *network.Load, ports []port, perEntry int) {
-		for i := range ports {
-			p := &ports[i]
-			queued := p.queued
-			if int32(p.site) >= n.nodes {
-				queued = max(0, queued-float64(p.Holds(p.bytes))-float64(n.crossbarAt(p.site).Holds(p.bytes)))
-			}
-			load.Bytes[i/perEntry] += p.bytes
-			load.Queue[i/perEntry] += queued / float64(units.Second)
-		}
+func (n *Network) useOf(port int32) packet.Use {
+	p := &n.ports[port]
+	if int32(p.site) < n.Nodes {
+		return packet.Use{Bytes: p.bytes, Queued: p.queued}
 	}
-	add(&r.Links, n.ports[:n.firstEjection], 1)
-	add(&r.Ejected, n.ports[n.firstEjection:n.firstInjection], int(n.nicPorts))
-	add(&r.Injected, n.ports[n.firstInjection:], int(n.nicPorts))
+	return packet.Use{Bytes: p.bytes, Queued: max(0, p.queued-float64(p.Holds(p.bytes))-float64(n.crossbarAt(p.site).Holds(p.bytes)))}
 }

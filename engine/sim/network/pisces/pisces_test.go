@@ -99,12 +99,13 @@ func TestShortCutsChangeNoTime(t *testing.T) {
 }
 
 func TestAForgottenRefundStaysForgottenWhenItsSerialComesRound(t *testing.T) {
-	n := &Network{refundLog: refundLog{refunds: blankRefunds(16)}, lanes: make([]lane, 2)}
+	n := &Network{refundLog: refundLog{refunds: blankRefunds(16)}}
+	n.Lanes = make([]lane, 2)
 	promise := func(l *lane, at units.Time) {
 		n.skipRefunds(at)
 		l.credit[linkSide].add(linkSide, n.newRefund(at, 100))
 	}
-	idle, busy := &n.lanes[0], &n.lanes[1]
+	idle, busy := &n.Lanes[0], &n.Lanes[1]
 	promise(idle, 1)
 	for quarter := range units.Time(4) {
 		n.serial += 1<<30 - 32

@@ -2,6 +2,7 @@ package pisces
 
 import (
 	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/sim/network/packet"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
@@ -13,19 +14,19 @@ const cacheSize = 4 * units.MiB
 // On a large machine a packet meets half a dozen cache misses, one after another. Short loops over many
 // packets let the processor wait for dozens at once. Go has no prefetch, so the loops sum what they read.
 func (n *Network) prefetch(batch []event.Event) {
-	if n.steering != nil {
+	if n.Steered {
 		n.prefetchSteered(batch)
 		return
 	}
 	var lanes [event.BatchSize]struct{ in, out *lane }
-	count, sum, cells := 0, int32(0), n.cells
+	count, sum, cells := 0, int32(0), n.Cells
 	for i := range batch {
 		e, l := &batch[i], &lanes[count%len(lanes)]
 		switch kind := e.Channel.Kind(); {
-		case isPacket(kind), kind == pastCrossbar && e.Ref > 0:
+		case packet.IsPacket(kind), kind == pastCrossbar && e.Ref > 0:
 			l.in, l.out = cells[e.Ref-1], cells[e.Ref]
-		case kind == linkCredit, kind == ejectionCredit, kind == pastCrossbar:
-			l.out = &n.lanes[max(e.Ref, ^e.Ref)]
+		case kind == packet.LinkCredit, kind == packet.EjectionCredit, kind == pastCrossbar:
+			l.out = &n.Lanes[max(e.Ref, ^e.Ref)]
 			l.in = l.out
 		default:
 			continue
@@ -53,8 +54,8 @@ func (n *Network) prefetch(batch []event.Event) {
 func (n *Network) prefetchSteered(batch []event.Event) {
 	sum := int32(0)
 	for i := range batch {
-		if e := &batch[i]; isPacket(e.Channel.Kind()) {
-			sum += n.cells[e.Ref].room + n.packets[e.Ref/stepCells].Hops
+		if e := &batch[i]; packet.IsPacket(e.Channel.Kind()) {
+			sum += n.Cells[e.Ref].room + n.PrefetchSteered(e.Ref)
 		}
 	}
 	n.prefetched = sum

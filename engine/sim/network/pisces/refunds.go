@@ -3,8 +3,6 @@ package pisces
 import (
 	"slices"
 
-	"github.com/toruscope/toruscope/engine/config"
-	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
@@ -34,9 +32,8 @@ type refund struct {
 	size     int32
 }
 
-func newRefundLog(c *config.Config, m *topology.Machine) refundLog {
-	least, most := latencies(c, m)
-	return refundLog{refunds: blankRefunds(256), keepFor: min(most+least, units.MaxTime)}
+func newRefundLog(keepFor units.Time) refundLog {
+	return refundLog{refunds: blankRefunds(256), keepFor: min(keepFor, units.MaxTime)}
 }
 
 // blankRefunds returns an empty ring. Its first place is taken for ever, so that serial 0 names no refund.
@@ -99,8 +96,8 @@ func (n *Network) sweep() {
 		}
 	}
 	for side := range sides {
-		for i := range n.lanes {
-			cut(&n.lanes[i].credit[side].last)
+		for i := range n.Lanes {
+			cut(&n.Lanes[i].credit[side].last)
 		}
 		for i := range n.refunds {
 			cut(&n.refunds[i].previous[side])

@@ -3,10 +3,11 @@ package pisces
 import (
 	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/sim/network/arbiter"
+	"github.com/toruscope/toruscope/engine/sim/network/packet"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-// A packet is the payload of an event. Its Ref is the place in routes.cells of the lane by which it is to leave.
+// A packet is the payload of an event. Its Ref is the place in Routes.Cells of the lane by which it is to leave.
 
 // forward runs those events of a batch that are the simplest and the commonest, and returns the others, a bit for each.
 // They are packets that are alone at their switches and sure of their credit, which get through in one step.
@@ -19,16 +20,16 @@ func (n *Network) forward(batch []event.Event) (others event.Picks) {
 	if n.prefetches {
 		n.prefetch(batch)
 	}
-	if n.steering != nil {
+	if n.Steered {
 		n.steerAll(batch)
 	}
 	for i := range batch {
 		e := &batch[i]
-		if !isLonePacket(e) {
+		if !packet.IsLone(e) {
 			others |= 1 << i
 			continue
 		}
-		l, in, refund := n.cells[e.Ref], n.cells[e.Ref-1], n.refundAt(n.serial+1)
+		l, in, refund := n.Cells[e.Ref], n.Cells[e.Ref-1], n.refundAt(n.serial+1)
 		out, crossbar := l.port, l.crossbar
 		now, size := e.At, int64(e.Size)
 		if l.room < e.Size || out.pending > 0 || n.inUse(refund, now) {
@@ -58,7 +59,7 @@ func (n *Network) forward(batch []event.Event) (others event.Picks) {
 			n.returnToPort(in, refund)
 		}
 
-		if int32(out.to) < n.nodes {
+		if int32(out.to) < n.Nodes {
 			n.eject(l, e.At, e.Payload)
 			continue
 		}
@@ -67,7 +68,7 @@ func (n *Network) forward(batch []event.Event) (others event.Picks) {
 			n.sendOn(l, e.At, e.Payload)
 			continue
 		}
-		onward := event.Payload{Spacing: e.Spacing, Ref: e.Ref + n.stride, Size: e.Size}
+		onward := event.Payload{Spacing: e.Spacing, Ref: e.Ref + n.Stride, Size: e.Size}
 		n.Queue.Place(event.Key{At: at, Channel: out.channel, Seq: n.serial}, out.to, onward)
 	}
 	return others
@@ -88,6 +89,6 @@ func contend(e *event.Event, crossbar *arbiter.Resource, out *port) (reached uni
 
 // sendOn sends a packet whose head leaves a port at the given time to the next switch.
 func (n *Network) sendOn(l *lane, left units.Time, p event.Payload) {
-	p.Ref += n.stride
+	p.Ref += n.Stride
 	n.Queue.Add(event.Key{At: left + l.latency, Channel: l.port.channel, Seq: n.newSerial()}, l.port.to, p)
 }

@@ -1,0 +1,78 @@
+// Package packet is what the models that cut transfers into packets have in common: the ports of a machine,
+// the routes of packets in flight, and the causes of a transfer's time. A model adds what a port does with a packet.
+package packet
+
+import (
+	"github.com/toruscope/toruscope/engine/diag"
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/sim/network/logp"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// MaxBuffer is the limit on a packet and on a buffer, which are counted in 32 bits.
+// A buffer that holds more is taken to hold this much.
+const MaxBuffer = units.GiB - 1
+
+// Base is embedded by a model whose lanes have the type L. Node n is event site n, and the switches follow the nodes.
+type Base[L any] struct {
+	logp.Base
+	Layout
+	Routes[L]
+
+	MTU     int32
+	Traffic network.Traffic // what has gone as packets
+}
+
+// Spec is what a model tells Base of itself.
+type Spec struct {
+	MTU    units.Bytes
+	MTUKey string
+	Send   func(*network.Transfer)
+	// New returns another network of the model, on which a transfer is timed alone.
+	New func(network.Setup) (network.Network, error)
+}
+
+// Init sets up b. queues is the model.
+func (b *Base[L]) Init(s network.Setup, spec Spec, queues Queues) error {
+	if spec.MTU > MaxBuffer {
+		return diag.KeyErrorf(spec.MTUKey, "packets of %v are past the limit of %v", spec.MTU, MaxBuffer).Advise("use a smaller mtu")
+	}
+	b.MTU, b.Layout = int32(spec.MTU), newLayout(s.Config, s.Machine)
+	b.Routes = newRoutes[L](s, b.Ports(), queues)
+	if s.Explained {
+		b.explainer = newExplainer(s, spec.New)
+	}
+	lookahead, _ := b.Latencies()
+	b.Base.Init(s, s.Machine.Nodes()+s.Machine.Switches(), lookahead, spec.Send)
+	return nil
+}
+
+// Begin counts transfer number i of the model, and gives it ports and a route. It returns the lane by which it leaves its NIC.
+func (b *Base[L]) Begin(t *network.Transfer, i int32, route *Route) *L {
+	b.Traffic.Count(Size(t))
+	entry, exit := b.takePorts(t.Flow)
+	l := &b.Lanes[entry<<(b.LaneShift&31)|int32(t.Level)]
+	route.flow, route.level, route.Exit = t.Flow, t.Level, exit<<(b.LaneShift&31)|b.levels[t.Level].firstLane
+	if !b.Steered {
+		b.setRoute(route, i, l)
+	}
+	return l
+}
+
+// Size returns the bytes that a transfer's packets hold. Even an empty one needs a packet.
+func Size(t *network.Transfer) units.Bytes { return max(t.Bytes, 1) }
+
+// Use is what a port has carried, and the ticks for which packets have queued at it.
+type Use struct {
+	Bytes  units.Bytes
+	Queued float64
+}
+
+// NewReport returns the report of the model of that name, given the use of each port.
+func (b *Base[L]) NewReport(name network.Name, useOf func(port int32) Use) network.Report {
+	r := b.Wire.Report()
+	r.Wire[name] = b.Traffic
+	b.addLoads(&r.Loads, useOf)
+	r.Injected.Rate, r.Ejected.Rate = b.rates()
+	return r
+}

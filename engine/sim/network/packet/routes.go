@@ -1,0 +1,167 @@
+package packet
+
+import (
+	"math/bits"
+
+	"github.com/toruscope/toruscope/engine/machine/routing"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/support/pool"
+)
+
+// LaneID is an index into Routes.Lanes.
+type LaneID = int32
+
+// Routes holds the ways of the packets in flight, so that a switch finds a packet's port by one look-up.
+//
+// A route is a span of cells: the lane up from the NIC, the lanes between switches, and the lane down to the NIC.
+// The packets of a transfer share one. Each holds its place in it, which is the cell of the lane by which it is to leave.
+// A packet that the switches steer has a span of its own, which holds only the present step (steer.go).
+type Routes[L any] struct {
+	Lanes     []L
+	LaneShift uint  // lane l of port p is Lanes[p<<LaneShift|l]
+	LaneCount int   // of a link between switches, for all levels together
+	Stride    int32 // how far a packet's place moves at each switch
+
+	Cells []*L
+	// Tags are by cell. That of the lane down to the NIC is the model's number for the transfer.
+	// So is that of any packet's place if it is steered, or if the run has a Meter.
+	Tags   []int32
+	tagAll bool
+	free   []int32 // by length, a list of unused spans, linked through their first tags
+
+	levels []level
+	hops   []routing.Hop
+	// recent holds, by NIC, the route of its last transfer to arrive. Rings and pipelines use it again at once.
+	recent []Route
+
+	steered
+	explainer *explainer // nil unless the run is explained
+}
+
+// level is how the packets of one level of service are routed. Each level has lanes of its own on every link.
+type level struct {
+	routing.Flows
+	firstLane int32
+	steering  routing.Steering // nil unless the packets are steered
+}
+
+// Route is the way of one transfer.
+type Route struct {
+	Exit  LaneID // down to the NIC
+	span         // of no length if there is none
+	flow  routing.Flow
+	level network.Level
+}
+
+type span struct{ first, length int32 }
+
+// endCells is how many cells a route has besides those between switches.
+const endCells = 2
+
+// CountLanes returns the lanes of a link that carries a level of service for each of some routers.
+func CountLanes(routers []routing.Router) (lanes int) {
+	for _, r := range routers {
+		lanes += r.Lanes()
+	}
+	return lanes
+}
+
+// LaneShift returns the bits that number so many lanes.
+func LaneShift(lanes int) uint { return uint(bits.Len(uint(lanes - 1))) }
+
+func newRoutes[L any](s network.Setup, ports int, queues Queues) Routes[L] {
+	r := Routes[L]{Stride: 1, Cells: make([]*L, 1, 1024), Tags: make([]int32, 1, 1024), tagAll: s.Meter != nil, recent: make([]Route, s.Machine.NICs())}
+	routers := s.Routers()
+	for _, router := range routers {
+		r.levels = append(r.levels, level{Flows: routing.NewFlows(s.Machine, router), firstLane: int32(r.LaneCount)})
+		r.LaneCount += router.Lanes()
+	}
+	r.LaneShift = LaneShift(r.LaneCount)
+	r.Lanes = make([]L, ports<<r.LaneShift)
+	if r.Steered = startSteering(r.levels, queues); r.Steered {
+		r.Stride, r.machine = 0, s.Machine
+	}
+	return r
+}
+
+// LanesOf returns the lanes of a port, and the ID of the first.
+func (r *Routes[L]) LanesOf(port int32) ([]L, LaneID) {
+	return r.Lanes[port<<r.LaneShift:][:r.LaneCount], port << r.LaneShift
+}
+
+// LaneOf returns the lane of a hop, whose lanes are counted over all levels.
+func (r *Routes[L]) LaneOf(h routing.Hop) LaneID {
+	return int32(h.Link)<<(r.LaneShift&31) | int32(h.Lane)
+}
+
+// HopOf is the inverse of LaneOf.
+func (r *Routes[L]) HopOf(id LaneID) routing.Hop {
+	return routing.Hop{Link: topology.Link(id >> r.LaneShift), Lane: routing.Lane(id & (1<<r.LaneShift - 1))}
+}
+
+func (r *Routes[L]) takeCells(length int32) span {
+	for int(length) >= len(r.free) {
+		r.free = append(r.free, 0)
+	}
+	first := r.free[length]
+	if first != 0 {
+		r.free[length] = r.Tags[first]
+	} else {
+		first = int32(len(r.Cells))
+		r.Cells, r.Tags = pool.Extend(r.Cells, int(length)), pool.Extend(r.Tags, int(length))
+	}
+	return span{first, length}
+}
+
+func (r *Routes[L]) freeCells(s span) {
+	r.Tags[s.first], r.free[s.length] = r.free[s.length], s.first
+}
+
+// setRoute writes out the route of transfer i, which enters by the given lane.
+func (r *Routes[L]) setRoute(t *Route, i int32, entry *L) {
+	if p := &r.recent[t.flow.From]; p.length != 0 && p.Exit == t.Exit && p.flow.Key == t.flow.Key {
+		t.span, p.length = p.span, 0
+	} else {
+		r.newRoute(t)
+	}
+	r.Cells[t.first] = entry
+	tags := r.Tags[t.first:][:t.length]
+	tags[len(tags)-1] = i
+	if r.tagAll {
+		for j := range tags {
+			tags[j] = i
+		}
+	}
+}
+
+func (r *Routes[L]) newRoute(t *Route) {
+	level := &r.levels[t.level]
+	r.hops = level.Append(r.hops[:0], t.flow)
+	t.span = r.takeCells(int32(len(r.hops)) + endCells)
+	cells := r.Cells[t.first:][:t.length]
+	cells[len(cells)-1] = &r.Lanes[t.Exit]
+	for j, h := range r.hops {
+		cells[1+j] = &r.Lanes[r.LaneOf(h)+level.firstLane]
+	}
+}
+
+// Launch returns the first place of a new packet of transfer i, which leaves its NIC by the given lane.
+func (r *Routes[L]) Launch(t *Route, i int32, entry *L) int32 {
+	if r.Steered {
+		return r.firstStep(t, i, entry)
+	}
+	return t.first + 1
+}
+
+// End follows the arrival of a transfer's last packet.
+func (r *Routes[L]) End(t *Route) {
+	if r.Steered {
+		return
+	}
+	p := &r.recent[t.flow.From]
+	if p.length != 0 {
+		r.freeCells(p.span)
+	}
+	p.span, p.Exit, p.flow.Key = t.span, t.Exit, t.flow.Key
+}

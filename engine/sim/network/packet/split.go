@@ -1,0 +1,92 @@
+package packet
+
+import (
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// Split gives the causes of a transfer's time. What the transfer would take with the network to itself
+// is owed to keys, and the rest to contention.
+type Split struct {
+	Size units.Bytes
+	// Ports are those that the transfer has passed, from its NIC's on.
+	Ports []int32
+	// Slowest is the key of the lowest rate so far, at which a byte takes PerByte.
+	Slowest network.Cause
+	PerByte units.Time
+
+	parts *network.Split
+	left  units.Time // of the time alone
+}
+
+// StartSplit gives the latencies their shares of the time that t took to arrive, or to leave its NIC.
+// The model shows the result its rates with Meet, and gives out the rest.
+func (b *Base[L]) StartSplit(parts *network.Split, t *network.Transfer, stage network.Stage) *Split {
+	x := b.explainer
+	if b.Steered && stage == network.Arrived {
+		x.hops = append(x.hops[:0], x.routes[t.ID]...)
+	} else {
+		x.hops = b.levels[t.Level].Append(x.hops[:0], t.Flow)
+	}
+	alone := x.timeAlone(t)
+	entry, exit := b.firstPorts(t.Flow)
+	s := &x.split
+	*s = Split{Size: Size(t), Ports: append(s.Ports[:0], entry), parts: parts, left: alone.left}
+	if stage == network.Left {
+		return s
+	}
+	var onLinks units.Time
+	for _, h := range x.hops {
+		s.Ports, onLinks = append(s.Ports, int32(h.Link)), onLinks+b.LinkAt(int32(h.Link)).Latency
+	}
+	s.Ports, s.left = append(s.Ports, exit), alone.arrived
+	s.Give("node.nic.injection.latency", b.Config.Node.NIC.Injection.Latency)
+	s.Give("switch.link.latency", onLinks)
+	s.Give("node.nic.ejection.latency", b.Config.Node.NIC.EjectionLatency)
+	return s
+}
+
+// RateKey returns the key that sets the rate of a port.
+func (l *Layout) RateKey(port int32) network.Cause {
+	switch {
+	case port >= l.FirstInjection:
+		return "node.nic.injection.bandwidth"
+	case port >= l.FirstEjection && l.Realistic:
+		return "node.nic.ejection.bandwidth"
+	}
+	return "switch.link.bandwidth"
+}
+
+// Meet notes something that the transfer passes at a rate.
+func (s *Split) Meet(key network.Cause, perByte units.Time) {
+	if perByte > s.PerByte || s.Slowest == "" {
+		s.Slowest, s.PerByte = key, perByte
+	}
+}
+
+// Give gives a cause t, or what is left of the time alone if that is less.
+func (s *Split) Give(cause network.Cause, t units.Time) {
+	t = min(t, s.left)
+	s.parts.Give(cause, t)
+	s.left -= t
+}
+
+// GiveBytes gives the lowest rate the time that the transfer's bytes take at it.
+func (s *Split) GiveBytes() { s.Give(s.Slowest, units.Time(s.Size)*s.PerByte) }
+
+// GiveRest gives a cause what is left of the time alone.
+func (s *Split) GiveRest(cause network.Cause) { s.Give(cause, s.left) }
+
+// TighterCredit returns which of two keys allows fewer bytes for each round trip: that of a NIC's credit, or of a lane's.
+// If the transfer fits in both, what is left of its time is owed to the lowest rate.
+func (l *Layout) TighterCredit(s *Split, nicKey, laneKey network.Cause, nic, lane units.Bytes) network.Cause {
+	switch {
+	case len(s.Ports) == 1 && s.Size > nic:
+		return nicKey
+	case len(s.Ports) == 1, s.Size <= min(nic, lane):
+		return s.Slowest
+	case float64(nic)*float64(l.Config.Switch.Link.Latency) <= float64(lane)*float64(l.Config.Node.NIC.Injection.Latency):
+		return nicKey
+	}
+	return laneKey
+}
