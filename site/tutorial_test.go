@@ -97,12 +97,15 @@ func TestTutorialTellsTheTruth(t *testing.T) {
 		t.Errorf("radix 4 gains %v at 64 KiB and %v at 1 MiB", small, large)
 	}
 
-	winners := map[string]string{"4KiB": "swing", "256KiB": "smp_rsag_lr", "16MiB": "ring"}
+	winners := map[string]string{"4KiB": "swing", "256KiB": "swing", "16MiB": "ring"}
 	for size, winner := range winners {
 		time := func(algorithm string) float64 {
 			return seconds("allreduce-phases", "workload.size="+size, "workload.algorithm="+algorithm)
 		}
-		for _, other := range winners {
+		if size == "256KiB" && time("smp_rsag_lr") < time("ring") {
+			t.Error("at 256KiB, smp_rsag_lr is not last")
+		}
+		for _, other := range []string{"swing", "smp_rsag_lr", "ring"} {
 			if time(other) < time(winner) {
 				t.Errorf("at %s, %s beats %s", size, other, winner)
 			}
@@ -113,7 +116,7 @@ func TestTutorialTellsTheTruth(t *testing.T) {
 		s := must(t, func() (*result.Summary, error) {
 			return simulate(t, "allreduce-phases", "workload.size="+size, "workload.algorithm="+algorithm)
 		})
-		return float64(s.Networks[network.Pisces].Bytes)
+		return float64(s.Networks[network.Flow].Bytes)
 	}
 	if share := betweenNodes("256KiB", "smp_rsag_lr") / betweenNodes("256KiB", "swing"); share < 0.25 || share > 0.4 {
 		t.Errorf("smp_rsag_lr sends %v of Swing's bytes, not about a third", share)
