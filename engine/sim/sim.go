@@ -94,6 +94,7 @@ type sim struct {
 
 	sent, inNodes network.Traffic // MPI messages, and transfers between ranks of one node
 	received      int64
+	prefetched    int32 // keeps the compiler from dropping what prefetch reads
 }
 
 // Run simulates until every rank has finished. A run in which some cannot ends with a *StallError.
@@ -146,7 +147,7 @@ func newSim(in Input) (s *sim, err error) {
 	}
 	s.net, err = s.model.New(network.Setup{
 		Config: c, Machine: m, Router: in.Router, Handlers: s.handlers(), Ranks: len(in.NodeOf), OneOrder: s.oneOrder,
-		Meter: newMeter(in.Observers), Explained: len(in.Observers) > 0,
+		Prefetch: s.prefetch, Meter: newMeter(in.Observers), Explained: len(in.Observers) > 0,
 	})
 	if err != nil {
 		return nil, err

@@ -42,6 +42,12 @@ func (t *table[V]) find(key envelope) (place int, found bool) {
 
 func (t *table[V]) at(place int) *V { return &t.slots[place].value }
 
+// guess returns the value in the first place where a key could be.
+func (t *table[V]) guess(key envelope) *V {
+	key.dst = ^key.dst
+	return t.at(t.home(key))
+}
+
 // add gives a key that was not found its value.
 func (t *table[V]) add(place int, key envelope, value V) {
 	key.dst = ^key.dst

@@ -12,8 +12,10 @@ type agenda struct {
 	slots  [shortList]Event
 	excess heap // what did not fit the list
 
-	// Preview, if set, is shown events of a crowded site shortly before they run.
-	Preview func([]Event)
+	// These, if set, are shown events shortly before they run. Prefetch is for the nodes, and sees every batch.
+	// Both see the events of a crowded site again, since by then what came with their batches has left the cache.
+	Prefetch func([]Event, Picks)
+	Preview  func([]Event)
 }
 
 // mark is, from the top, the low half of an event's time, its channel's place, and its slot.
@@ -51,6 +53,9 @@ func (a *agenda) popOfMany() *Event {
 		}
 		if a.Preview != nil && a.listed == shortList {
 			a.Preview(a.slots[:])
+		}
+		if a.Prefetch != nil && a.listed == shortList {
+			a.Prefetch(a.slots[:], All(a.slots[:]))
 		}
 	}
 	a.left--

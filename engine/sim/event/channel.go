@@ -53,6 +53,9 @@ func InNode(id int32) Channel { return channel(4, MaxIndex-id) }
 // For returns the channel of c's class and index that carries events of kind k. c has no kind yet.
 func (c Channel) For(k Kind) Channel { return c | Channel(k) }
 
+// IsArrival says whether the channel brings a whole transfer to a node.
+func (c Channel) IsArrival() bool { return c.isDirect() || c.Kind() == Arrival }
+
 // Index returns the number that a Direct channel was made with.
 func (c Channel) Index() int32 { return int32(c >> kindBits & MaxIndex) }
 

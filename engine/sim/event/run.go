@@ -17,6 +17,9 @@ func (q *Queue) Run(handlers *Handlers) (events int) {
 //
 //go:noinline
 func (q *Queue) RunPicked(batch []Event, picks Picks, handlers *Handlers) {
+	if q.Prefetch != nil {
+		q.Prefetch(batch, picks)
+	}
 	for ; ; picks = picks.Rest() {
 		for q.left != 0 {
 			e := q.pop()

@@ -59,6 +59,8 @@ type Setup struct {
 	Memory Memory
 	// Handlers run the events of the nodes. The model adds its own kinds to its copy.
 	Handlers event.Handlers
+	// Prefetch, unless nil, may be shown events shortly before they run, to bring their data into the cache.
+	Prefetch func([]event.Event, event.Picks)
 	// Meter, unless nil, is told of every use of a link, before the transfer's arrival is run.
 	Meter *Meter
 	// Explained says that Split will be called.

@@ -36,6 +36,7 @@ func (b *Base) Init(s network.Setup, sites int, lookahead units.Time, send func(
 	}
 	b.Queue, b.Handlers, b.Wire = event.NewQueue(sites, lookahead, 2*s.Ranks), s.Handlers, NewWire(s)
 	b.Meter, b.arrival, b.postponed = s.Meter, event.Arrival, pool.New[network.Transfer](0)
+	b.Queue.Prefetch = s.Prefetch
 	b.Handlers[startKind] = func(e *event.Event) {
 		t := &b.postponed.Items[e.Ref]
 		t.Now, t.During = e.At, e.Channel

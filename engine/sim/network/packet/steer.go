@@ -97,7 +97,9 @@ func (r *Routes[L]) Steer(place int32, at topology.Switch) LaneID {
 }
 
 // PrefetchSteered reads what Steer will need, so that it is in the cache.
-func (r *Routes[L]) PrefetchSteered(place int32) int32 { return r.packets[place/stepCells].Hops }
+func (r *Routes[L]) PrefetchSteered(place int32) int32 {
+	return r.packets[place/stepCells].Hops + r.Tags[place]
+}
 
 // Land ends a packet of the transfer with the given ID. latest says that no other packet of it is whole later.
 func (r *Routes[L]) Land(place, id int32, latest bool) {

@@ -90,7 +90,7 @@ func New(s network.Setup) (*Network, error) {
 	least, most := n.Latencies()
 	n.smallestPacket, n.refundLog = n.MTU, newRefundLog(least+most)
 	if n.Steered {
-		n.backlogs = newBacklogs(c, m, n.LaneCount)
+		n.backlogs = newBacklogs(s, n.LaneCount)
 	}
 	if s.Meter != nil {
 		n.measuredUntil = make([]units.Time, len(n.ports))

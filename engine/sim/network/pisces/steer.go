@@ -1,23 +1,28 @@
 package pisces
 
 import (
-	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/sim/network/packet"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
 // backlogs is what PISCES keeps for the sake of routers that steer packets.
 type backlogs struct {
-	assigned []units.Bytes // by link: the bytes that have been steered onto it
+	assigned []units.Bytes // by link: the bytes that have been steered onto it. Nil if no router asks
 	buffers  []units.Bytes // by class of cable: the size of a lane
 	asked    units.Time    // when the packet that is being steered arrived
 }
 
-func newBacklogs(c *config.Config, m *topology.Machine, lanes int) backlogs {
-	b := backlogs{assigned: make([]units.Bytes, m.Links())}
+func newBacklogs(s network.Setup, lanes int) (b backlogs) {
+	c, m := s.Config, s.Machine
+	for _, r := range s.Routers() {
+		if _, sprays := r.(routing.Sprayer); !sprays {
+			b.assigned = make([]units.Bytes, m.Links())
+		}
+	}
 	for _, cable := range m.Cables {
 		b.buffers = append(b.buffers, laneBuffer(c, cable, lanes))
 	}
@@ -30,7 +35,12 @@ func (n *Network) steer(e *event.Event) {
 		return
 	}
 	n.asked = e.At
-	if port := n.Steer(e.Ref, n.SwitchAt(e.Site)) >> (n.LaneShift & 31); port < n.FirstEjection {
+	port := n.Steer(e.Ref, n.SwitchAt(e.Site)) >> (n.LaneShift & 31)
+	// Read now, these cache misses overlap with the lane's.
+	n.prefetched = n.ports[port].pending
+	if port >= n.FirstEjection {
+		n.prefetched += int32(n.transfers.Items[n.Tags[e.Ref]].toEject)
+	} else if n.assigned != nil {
 		n.assigned[port] += units.Bytes(e.Size)
 	}
 }
