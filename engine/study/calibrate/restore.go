@@ -44,7 +44,7 @@ func (f *fitter) restore(old []float64) error {
 		if !free {
 			continue
 		}
-		if err := f.explainMove(k, old[k]); err != nil {
+		if err := f.explainMove(k); err != nil {
 			return err
 		}
 	}
@@ -80,22 +80,29 @@ func (f *fitter) holdIfAsGood(k int, value float64) (bool, error) {
 	return false, nil
 }
 
-// explainMove says how well the data fix a parameter that had to move. If they only rule out its old value, as in
+// explainMove says how well the data fix a parameter that had to move. If they only rule out the config's value, as in
 // "reducing is faster than 10 GB/s", it goes back towards that as far as they allow, and not off to an extreme.
-func (f *fitter) explainMove(k int, old float64) error {
-	p, u := &f.parameters[k], f.problem.Uncertainty(f.best, k)
-	if x := f.best.X[k]; x < 2*u.StandardError && old > x && u.ConfoundedWith < 0 {
-		moved := slices.Clone(f.best.X)
-		for moved[k] = (x + old) / 2; moved[k] > max(2*x, 0.05); moved[k] = (x + moved[k]) / 2 {
-			if f.beats(f.best.Point, f.problem.Predict(f.best, moved)) {
-				continue
+func (f *fitter) explainMove(k int) error {
+	p, u, x := &f.parameters[k], f.problem.Uncertainty(f.best, k), f.best.X[k]
+	p.remark = f.precision(k, u)
+	if x >= 2*u.StandardError || p.given <= x || u.ConfoundedWith >= 0 && !p.isRate() {
+		return nil
+	}
+	moved := slices.Clone(f.best.X)
+	for moved[k] = (x + p.given) / 2; moved[k] > max(2*x, 0.05); moved[k] = (x + moved[k]) / 2 {
+		// Real times scatter, so they cannot show that a rate is unlimited: a finite one must do if it hardly moves them.
+		if p.isRate() && !f.exact() && f.fitsAboutAsWell(f.problem.Predict(f.best, moved)) {
+			at, err := f.problem.At(moved)
+			if err != nil || f.fitsAboutAsWell(at) {
+				f.best.Point, p.remark = at, ""
+				return err
 			}
+		} else if !f.beats(f.best.Point, f.problem.Predict(f.best, moved)) {
 			if held, err := f.holdIfAsGood(k, moved[k]); held || err != nil {
 				p.remark = ""
 				return err
 			}
 		}
 	}
-	p.remark = f.precision(k, u)
 	return nil
 }

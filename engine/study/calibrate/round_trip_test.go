@@ -186,3 +186,17 @@ func TestAPinnedInjectionRateMovesWithTheLinks(t *testing.T) {
 		}
 	}
 }
+
+func TestSampledSizesStillFindALimit(t *testing.T) {
+	const machine = "switch.name = logp\ntopology.name = star\n"
+	truth := config.Source{Text: machine + "mpi.eager_limit = 2KiB\nswitch.link.bandwidth = 5GB/s\n"}
+	text := "collective,algorithm,ranks,nodes,bytes,avg_us\n"
+	for size := 8; size <= 64<<10; size *= 2 { // enough messages for the search to pass over every second size
+		truth.Overrides = []string{"workload.ranks=56", "workload.collective=allgather", "workload.algorithm=ring", fmt.Sprint("workload.size=", size)}
+		text += fmt.Sprintf("allgather,ring,56,56,%d,%.2f\n", size, 1e6*enginetest.Run(t, truth).Summary.AvgSeconds)
+	}
+	r := study(t, config.Source{Text: machine}, calibrate.Study{Inputs: []calibrate.Input{{Text: text}}, Keys: []string{"link.bandwidth", "eager_limit"}})
+	if r.Errors.Points != 14 || r.Errors.Worst > 0.01 || !slices.Contains(r.Settings, "mpi.eager_limit=2KiB") {
+		t.Errorf("%s %q", r.Summary(), r.Settings)
+	}
+}

@@ -52,6 +52,18 @@ func TestUndeterminedKeysKeepTheirValues(t *testing.T) {
 	}
 }
 
+func TestARateThatIsOnlyBoundedStaysFinite(t *testing.T) {
+	// The allreduce is faster for each byte than the ping-pong, so no time at all is left for reducing.
+	quicker := func(step, size int) float64 { return noisy(step, size*4/5) }
+	inputs := []calibrate.Input{tableOf("pingpong", 2, 2, noisy), tableOf("allreduce", 2, 2, quicker)}
+	r := study(t, config.Source{Text: star + "node.proc.reduce_bandwidth = 1GB/s\n"},
+		calibrate.Study{Inputs: inputs, Keys: []string{"link.bandwidth", "injection.latency", "reduce_bandwidth"}})
+	k := r.Keys[slices.IndexFunc(r.Keys, func(k calibrate.Key) bool { return k.Key == "node.proc.reduce_bandwidth" })]
+	if !k.Written || k.After == "unlimited" || !strings.HasPrefix(k.Remark, "anything from") {
+		t.Errorf("%+v", k)
+	}
+}
+
 func TestStatedRangesFit(t *testing.T) {
 	in := tableOf("allreduce", 4, 4, noisy)
 	in.Text = strings.Join(strings.SplitAfter(in.Text, "\n")[:2], "") + "8 4.1\n16 3.9\n32 4\n64 4.1\n128 3.9\n256 4\n" // no rate matters much here
