@@ -77,7 +77,7 @@ func (p *page) Show(key, value string) {
 const twoLevels = "topology.geometry = 4x4\nworkload.algorithm = smp_rsag_lr\nworkload.ppn = 4\nworkload.size = 256KiB\n"
 
 func TestMapAnswersThePointerAndTheKeys(t *testing.T) {
-	p := openConfig(t, "topology.geometry = 4x4x4\nworkload.collective = alltoall\nworkload.size = 4KiB\n")
+	p := openConfig(t, "defaults = bare\ntopology.geometry = 4x4x4\nworkload.collective = alltoall\nworkload.size = 4KiB\n")
 	p.Shot("map")
 	p.Changes("map", "the metric", func() { p.Press("Queueing") })
 	p.Press("More…")
