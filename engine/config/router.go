@@ -1,10 +1,14 @@
 package config
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Router is the scope "switch.router".
 type Router struct {
 	Name   string
+	Seed   int
 	Static bool
 	Ties   string
 	Tables string
@@ -19,9 +23,11 @@ func (c *Config) routerKeys() []Key {
 	fromFile := when("topology.name", "file")
 	return under("switch.router", slices.Concat([]Key{
 		{Name: "name", Value: word(&r.Name), Default: "auto",
-			Suggest: []string{"auto", "torus_minimal", "hypercube_minimal", "fat_tree", "dragonfly_minimal", "dragonfly_plus_alltoall_minimal",
+			Suggest: []string{"auto", "minimal", "valiant", "ugal", "par", "adaptive", "ecmp", "torus_minimal", "hypercube_minimal", "fat_tree", "dragonfly_minimal", "dragonfly_plus_alltoall_minimal",
 				"cascade_minimal", "fully_connected_minimal", "lash", "minhop", "updn", "tables"},
 			Help: "The routing; auto is the usual one for the topology, and lash for a cabling file."},
+		{Name: "seed", Value: integer(&r.Seed, 0, maxCount), Default: "0", Unless: c.withoutDraws(),
+			Help: "Seeds the draws of valiant, ugal and par, and the hash of ecmp."},
 		{Name: "static", Value: boolean(&r.Static), Default: "false", When: when("topology.name", "fat_tree", "dragonfly", "dragonfly_plus"), Unless: c.underLogP(),
 			Help: "Sends all packets for one destination the same way, instead of spraying them over equal paths."},
 		{Name: "ties", Value: choice(&r.Ties, "split", "up", "simgrid"), Default: "up", Realistic: fixed("split"), When: when("topology.name", "torus", "mesh", "file"), Unless: c.withoutRings(),
@@ -35,5 +41,13 @@ func (c *Config) routerKeys() []Key {
 			Help:   "With topology.routing_tables: a packet moves up one lane at every switch, which rules out deadlock."},
 		{Name: "num_vcs", Value: integer(&r.Lanes, 1, 64), Default: "8", When: when("switch.router.increment_vcs", "true"),
 			Help: "The lanes of a link then: at least as many as the switches on the longest route."},
-	}, inert("no routing here draws random numbers", "seed")))
+	}, inert("SST/macro does not use it either", "val_threshold", "ugal_threshold"), inert("routers compare whole ports, as SST/macro's SNAPPR does whatever this says", "vl_queues")))
+}
+
+// withoutDraws is the exception of the seed.
+func (c *Config) withoutDraws() Exception {
+	return Exception{"under logp, or unless the routing is valiant, ugal, par or ecmp", func() bool {
+		name := c.Switch.Router.Name
+		return c.Switch.Model == LogP || !slices.Contains([]string{"valiant", "ugal", "par", "ecmp"}, name[strings.LastIndexAny(name, "_-")+1:])
+	}}
 }

@@ -4,7 +4,6 @@ import (
 	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/network"
-	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // bindNICs returns the NIC of each rank: those of a node take its NICs in turn. It returns nil if no node has a second.
@@ -45,17 +44,10 @@ func (s *sim) flowOf(m *message) routing.Flow {
 		f.From, f.To = s.NICOf[m.src], s.NICOf[m.dst]
 	}
 	if s.keyed {
-		f.Key = flowKey(m.src, m.dst)
+		f.Key = routing.FlowKey(int32(m.src), int32(m.dst))
 	}
 	if m.leg == Get || m.leg == Ack {
 		f.From, f.To = f.To, f.From
 	}
 	return f
-}
-
-// flowKey stands for the connection between two ranks. Its bits are well mixed, so a router may use any of them.
-func flowKey(src, dst program.Rank) uint32 {
-	const golden = 0x9E3779B97F4A7C15
-	h := (uint64(src)<<32 | uint64(dst)) * golden
-	return uint32((h ^ h>>32) * golden >> 32)
 }

@@ -107,12 +107,12 @@ func (r ugal) NewSteering(q routing.Queues) routing.Steering {
 
 func (r ugal) Next(at topology.Switch, p *routing.Packet) routing.Hop {
 	if p.Hops == 0 && (r.always || r.queues.Backlog(r.ways(at, p.Last)[0]) > 2*r.queues.Backlog(r.ways(at, r.via)[0])) {
-		p.Via, p.State = r.via, 1
+		p.Via, p.State.Mark = r.via, 1
 	}
 	if p.Via != topology.NoSwitch {
 		return routing.Hop{Link: r.ways(at, p.Via)[0]}
 	}
-	return routing.Hop{Link: r.ways(at, p.Last)[0], Lane: routing.Lane(p.State)}
+	return routing.Hop{Link: r.ways(at, p.Last)[0], Lane: routing.Lane(p.State.Mark)}
 }
 
 // linkBytes adds up the uses of each arc, and the time that transfers owe to the latency of links.

@@ -76,6 +76,10 @@ var differing = map[string]float64{
 	"test_ping_all_fattree2.ini": 0.2, "test_ping_all_fattree_tapered.ini": 0.2, "test_ping_all_file.ini": 0.1, "test_ping_all_port_channel.ini": 0.1,
 	// Random numbers.
 	"test_allocation_random.ini": 0.1, "test_allocation_random_smp.ini": 0.1, "test_ping_all_random_macrels.ini": 0.51,
+	"test_ping_all_dragonfly_par.ini": 0.1, "test_ping_all_dragonfly_par_alltoall.ini": 0.1, "test_ping_all_dragonfly_par_small.ini": 0.1,
+	"test_ping_all_dragonfly_par_single.ini": 0.1, "test_ping_all_dragonfly_par_single2.ini": 0.1,
+	"test_ping_all_dragonfly_plus_par.ini": 0.1, "test_ping_all_dragonfly_plus_par_small.ini": 0.1,
+	"test_ping_all_dragonfly_ugal.ini": 0.1, "test_ping_all_dragonfly_valiant.ini": 0.1, "test_ping_all_hypercube_par.ini": 0.1,
 
 	"test_direct_alltoall.ini": 0.19, "test_bruck_alltoall.ini": 0.0001,
 }
@@ -124,7 +128,7 @@ func TestShippedFiles(t *testing.T) {
 }
 
 // leastShipped holds the counts that have been reached, without a checkout and with one.
-var leastShipped = map[bool]struct{ loaded, same int }{false: {14, 10}, true: {76, 21}}
+var leastShipped = map[bool]struct{ loaded, same int }{false: {15, 10}, true: {88, 21}}
 
 func prepareShipped(src config.Source) (*engine.Experiment, error) {
 	cfg, found := config.Load(src)

@@ -67,7 +67,7 @@ func TestErrorsNameTheirCause(t *testing.T) {
 		".name = dragonfly; .geometry = [4,20]; .h = 2":             "no link joins group 0 to group 5",
 		".name = dragonfly; .h = 3":                                 "come in pairs",
 		".name = dragonfly; .geometry = 8":                          "two or three numbers",
-		".name = dragonfly; switch.router.name = dragonfly_ugal":    `"dragonfly_ugal" is not supported`,
+		".name = dragonfly; switch.router.name = torus_ugal":        "the router torus_ugal cannot route a",
 		".name = hypercube; switch.router.name = torus_minimal":     "cannot route a 4x4x4 hypercube",
 		"switch.router.name = tables":                               "set topology.file",
 		".failed_links = 0-2":                                       "no link joins (0,0,0) and (2,0,0)",

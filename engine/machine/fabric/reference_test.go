@@ -139,8 +139,7 @@ func TestTimesOfSSTMacro(t *testing.T) {
 
 func TestMachinesOfSSTMacro(t *testing.T) {
 	lacking := map[string]string{
-		"test_ping_all_dragonfly_ugal": "dragonfly_ugal",
-		"snappr":                       "snappr", "test_ping_pong_snappr": "snappr", "test_halo3d": "snappr", "test_sweep3d": "snappr", "test_fft": "snappr",
+		"snappr": "snappr", "test_ping_pong_snappr": "snappr", "test_halo3d": "snappr", "test_sweep3d": "snappr", "test_fft": "snappr",
 		"ping_all_sculpin": "sculpin", "test_ping_all_torus_sculpin": "sculpin",
 	}
 	inis := reftest.FS(t, "sst-macro", "inis")

@@ -1,12 +1,14 @@
 package fabric
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/formats/cabling"
 	"github.com/toruscope/toruscope/engine/machine/routing"
+	"github.com/toruscope/toruscope/engine/machine/routing/adaptive"
 	"github.com/toruscope/toruscope/engine/machine/routing/deadlock"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 )
@@ -16,6 +18,8 @@ type Report struct {
 	Machine *topology.Machine
 	Router  routing.Router `wire:"-"` // the page does without it
 	Routing string         // the router's name
+	// Steers says that packets have other ways than the routes, which the verdict covers and its counts do not.
+	Steers bool
 
 	Switches, Hosts, Cables int // that work; cables between switches
 	// Working is how a lattice was recovered from cabling, or nil.
@@ -59,12 +63,13 @@ func Analyse(cfg *config.Config, vets ...func(*topology.Machine) error) (*Report
 		Lanes: b.Router.Lanes(), Safe: safe(b.Router), Proviso: b.proviso(),
 		Notes: b.Notes, Warnings: b.Warnings,
 	}
+	_, r.Steers = b.Router.(*adaptive.Router)
 	r.countCables()
 	if b.file != nil {
 		r.Findings, r.Working = b.file.Findings(), b.file.working()
 	}
 	if r.Verdict, err = deadlock.Check(m, b.Router); err != nil {
-		r.Unchecked = err.Error()
+		r.Unchecked, r.Safe = err.Error(), r.Safe && !errors.Is(err, deadlock.ErrUnsound)
 	} else {
 		r.Lanes, r.Safe = r.Verdict.Lanes, r.Verdict.Cycle == nil
 	}

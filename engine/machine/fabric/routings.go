@@ -23,6 +23,7 @@ const (
 // The values of switch.router.name that are not tied to one kind of machine.
 const (
 	Auto           = "auto"
+	Minimal        = "minimal"
 	DimensionOrder = "torus_minimal"
 	LASH           = "lash"
 	MinHop         = "minhop"
@@ -69,10 +70,11 @@ func usualName(m *topology.Machine) string {
 
 // Routings returns the names of the routings that can be computed for m.
 func Routings(m *topology.Machine) []string {
+	tables := []string{LASH, MinHop, UpDown}
 	if name := usualName(m); name != "" {
-		return []string{name, LASH, MinHop, UpDown}
+		return slices.Concat([]string{name}, adaptiveRoutings(m), tables)
 	}
-	return []string{LASH, MinHop, UpDown}
+	return append(tables, adaptiveRoutings(m)...)
 }
 
 // RoutesAnyCabling reports whether a routing, by any of its spellings, needs no particular shape of machine.
@@ -86,7 +88,10 @@ func safe(r routing.Router) bool { return r.Name() != MinHop && r.Name() != Tabl
 
 func (b *builder) route() (err error) {
 	name := properName(b.Config.Switch.Router.Name)
-	if name == Auto {
+	switch {
+	case name == Minimal && usualName(b.Machine) != "":
+		name = usualName(b.Machine)
+	case name == Minimal, name == Auto:
 		name = b.defaultRouting()
 	}
 	switch name {
@@ -101,10 +106,11 @@ func (b *builder) route() (err error) {
 	case usualName(b.Machine):
 		b.Router, err = b.usual()
 	default:
-		err = b.unknownRouting(name)
+		b.Router, err = b.adaptiveRouter(name)
 	}
 	if err == nil {
 		b.noteRouting()
+		b.noteAdaptive()
 	}
 	return err
 }
@@ -140,7 +146,7 @@ func (b *builder) unknownRouting(name string) error {
 	switch {
 	case name == DimensionOrder && b.file != nil:
 		d.Message = "dimension order needs a lattice, and this cabling is not one"
-	case slices.Contains([]string{DimensionOrder, "hypercube_minimal", "dragonfly_minimal", dragonflyPlusMinimal, "cascade_minimal", "fully_connected_minimal", topology.FatTree, topology.Star}, name):
+	case isAdaptiveName(name), slices.Contains([]string{DimensionOrder, "hypercube_minimal", "dragonfly_minimal", dragonflyPlusMinimal, "cascade_minimal", "fully_connected_minimal", topology.FatTree, topology.Star}, name):
 		d.Message = "the router " + name + " cannot route a " + b.Machine.Describe()
 		d.Replacement = Auto
 	default:

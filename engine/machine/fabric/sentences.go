@@ -83,6 +83,8 @@ func (r *Report) Judgement() string {
 		return fmt.Sprintf("%s is free of deadlock by construction, with %s. It was not checked, as %s.", subject, lanes, r.Unchecked)
 	case v == nil:
 		return fmt.Sprintf("%s may deadlock. It was not checked, as %s.", subject, r.Unchecked)
+	case r.Safe && v.Escapes:
+		return fmt.Sprintf("%s is free of deadlock, with %s: packets wait only for the escape lanes, which have no credit loop.", subject, lanes)
 	case r.Safe && r.Lanes > HardwareLanes:
 		return fmt.Sprintf("%s is free of deadlock with %s, but most switches have only %d; updn needs one.", subject, lanes, HardwareLanes)
 	case r.Safe:
@@ -118,6 +120,10 @@ func (r *Report) Balance() string {
 	if v == nil || v.Hops == 0 {
 		return ""
 	}
-	return fmt.Sprintf("Routes between hosts average %.2f hops. The busiest link carries %d of them, and the mean is %.1f.",
-		float64(v.Hops)/float64(v.Pairs), v.Busiest, float64(v.Hops)/float64(2*r.Cables))
+	subject := "Routes"
+	if r.Steers {
+		subject = "Packets choose their ways as they go. The minimal routes"
+	}
+	return fmt.Sprintf("%s between hosts average %.2f hops. The busiest link carries %d of them, and the mean is %.1f.",
+		subject, float64(v.Hops)/float64(v.Pairs), v.Busiest, float64(v.Hops)/float64(2*r.Cables))
 }

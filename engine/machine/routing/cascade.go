@@ -22,10 +22,10 @@ func (r cascade) way(at, to topology.Switch, lane Lane, turn int) (Hop, int) {
 	if at/r.size == to/r.size {
 		return r.towards(at, to, lane), 1
 	}
-	var room [16]exit
+	var room [16]Exit
 	nearest, least := room[:0], 0
-	for _, e := range r.exitsTo(at/r.size, to/r.size) {
-		switch d := r.remoteness(at, e.from); {
+	for _, e := range r.Exits(at/r.size, to/r.size) {
+		switch d := r.remoteness(at, e.From); {
 		case len(nearest) == 0 || d < least:
 			nearest, least = append(nearest[:0], e), d
 		case d == least:
@@ -33,10 +33,10 @@ func (r cascade) way(at, to topology.Switch, lane Lane, turn int) (Hop, int) {
 		}
 	}
 	e := nearest[turn%len(nearest)]
-	if e.from == at {
-		return Hop{e.link, 1}, len(nearest)
+	if e.From == at {
+		return Hop{e.Link, 1}, len(nearest)
 	}
-	return r.towards(at, e.from, lane), len(nearest)
+	return r.towards(at, e.From, lane), len(nearest)
 }
 
 // remoteness orders the switches of a group as seen from one of them: itself, its row, its column, and the rest.

@@ -45,27 +45,28 @@ type dragonfly struct {
 	localPorts topology.Link
 	// The links from group a to group b start at exits[firstExit[a*groups+b]], by switch and then port.
 	firstExit []int32
-	exits     []exit
+	exits     []Exit
 }
 
-type exit struct {
-	from  topology.Switch
-	link  topology.Link
+// Exit is a link from one group of a dragonfly to another.
+type Exit struct {
+	From  topology.Switch
+	Link  topology.Link
 	group int32 // that it leads to
 }
 
 // addGroup lists the links that leave a group.
 func (r *dragonfly) addGroup(p topology.DragonflyPlan, group int) error {
-	var exits []exit
+	var exits []Exit
 	var peers []topology.Switch
 	for i := range r.size {
 		s := topology.Switch(group)*r.size + i
 		peers = p.Peers(peers[:0], s)
 		for port, peer := range peers {
-			exits = append(exits, exit{s, r.local.m.First[s] + r.localPorts + topology.Link(port), int32(peer / r.size)})
+			exits = append(exits, Exit{s, r.local.m.First[s] + r.localPorts + topology.Link(port), int32(peer / r.size)})
 		}
 	}
-	stable.SortFunc(exits, func(a, b exit) int { return int(a.group - b.group) })
+	stable.SortFunc(exits, func(a, b Exit) int { return int(a.group - b.group) })
 	for target := range r.groups {
 		r.firstExit = append(r.firstExit, int32(len(r.exits)))
 		n := 0
@@ -86,33 +87,33 @@ func (r *dragonfly) way(at, to topology.Switch, lane Lane, turn int) (Hop, int) 
 	if group == target {
 		return r.towards(at, to, lane), 1
 	}
-	exits := r.exitsTo(group, target)
+	exits := r.Exits(group, target)
 	own, owned, gateways := 0, 0, 0
 	for i, e := range exits {
-		if i == 0 || e.from != exits[i-1].from {
+		if i == 0 || e.From != exits[i-1].From {
 			gateways++
 		}
-		if e.from == at {
+		if e.From == at {
 			own, owned = i-owned, owned+1
 		}
 	}
 	if owned > 0 {
-		return Hop{exits[own+turn%owned].link, 1}, owned
+		return Hop{exits[own+turn%owned].Link, 1}, owned
 	}
 	if r.single {
-		return r.towards(at, exits[len(exits)-1].from, lane), 1
+		return r.towards(at, exits[len(exits)-1].From, lane), 1
 	}
 	i := 0
 	for skip := turn % gateways; skip > 0; i++ {
-		if exits[i+1].from != exits[i].from {
+		if exits[i+1].From != exits[i].From {
 			skip--
 		}
 	}
-	return r.towards(at, exits[i].from, lane), gateways
+	return r.towards(at, exits[i].From, lane), gateways
 }
 
-// exitsTo returns the links from one group to another.
-func (r *dragonfly) exitsTo(group, target topology.Switch) []exit {
+// Exits returns the links from one group to another.
+func (r *dragonfly) Exits(group, target topology.Switch) []Exit {
 	pair := int(group)*r.groups + int(target)
 	return r.exits[r.firstExit[pair]:r.firstExit[pair+1]]
 }

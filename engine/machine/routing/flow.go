@@ -9,6 +9,13 @@ type Flow struct {
 	Key uint32
 }
 
+// FlowKey stands for the connection between two ranks. Its bits are well mixed, so a router may use any of them.
+func FlowKey(src, dst int32) uint32 {
+	const golden = 0x9E3779B97F4A7C15
+	h := (uint64(src)<<32 | uint64(dst)) * golden
+	return uint32((h ^ h>>32) * golden >> 32)
+}
+
 // FlowRouter is a Router whose routes depend on a flow's key, or that knows of more NICs than each node's first.
 // Its Route is that of some flow between the first NICs.
 type FlowRouter interface {

@@ -34,7 +34,7 @@ type Steering interface {
 type Queues interface {
 	// Backlog returns the bytes that have been steered onto a link, and are not yet known to have left its far end.
 	Backlog(l topology.Link) units.Bytes
-	// Room returns the bytes that the far end of a lane is known to have space for.
+	// Room returns how many more bytes can be steered onto a lane and be sure of space at its far end.
 	Room(h Hop) units.Bytes
 }
 
@@ -49,13 +49,13 @@ type Packet struct {
 
 	// Via is a switch that the packet has to visit first, even if it passes Last on the way. It is NoSwitch at the start, and from there on.
 	Via topology.Switch
-	// State is 0 at the start.
-	State uint32
+	// State is zero at the start.
+	State Progress
 }
 
 // Start makes p a new packet of a flow.
 func (p *Packet) Start(m *topology.Machine, f Flow) {
-	p.Flow, p.Last, p.Lane, p.Hops, p.Via, p.State = f, m.Attachment(f.To).Switch, 0, 0, topology.NoSwitch, 0
+	p.Flow, p.Last, p.Lane, p.Hops, p.Via, p.State = f, m.Attachment(f.To).Switch, 0, 0, topology.NoSwitch, Progress{}
 }
 
 // Steer returns the hop by which p leaves a switch, or false if it leaves the network there.

@@ -91,6 +91,9 @@ func (c *Panel) takeReport() {
 	if c.App.Config.Switch.Router.Tables != "" && r.Machine.Name == topology.File {
 		c.routings = append(c.routings, fabric.Tables)
 	}
+	if !slices.Contains(c.routings, r.Routing) { // it has SST/macro's name
+		c.routings = append(c.routings, r.Routing)
+	}
 	var findings []string
 	for _, f := range r.Findings {
 		findings = append(findings, fmt.Sprintf("Line %d: %s", f.Line, f.Message))
@@ -178,6 +181,12 @@ func routingTitle(name string) string {
 		return "Dimension order"
 	case fabric.LASH:
 		return "LASH"
+	case fabric.UGAL, fabric.PAR, fabric.ECMP:
+		return strings.ToUpper(name)
+	case fabric.Valiant:
+		return "Valiant"
+	case fabric.Adaptive:
+		return "Minimal adaptive"
 	case fabric.UpDown:
 		return "Up/down"
 	case fabric.Tables:

@@ -29,6 +29,8 @@ type Verdict struct {
 	Cycle []routing.Hop
 	// OnlyManagement means that every loop needs a route from or to a switch without nodes.
 	OnlyManagement bool
+	// Escapes means that some lanes are taken only when they have room, and are left out of the search for a loop.
+	Escapes bool
 
 	// Of the routes from each switch with nodes to each node, weighted by the nodes at the source:
 	Pairs, Hops int64
@@ -38,7 +40,7 @@ type Verdict struct {
 // PerSource is a router that may give different routes or lanes to the nodes of one switch.
 type PerSource interface{ PerSource() bool }
 
-// Check follows every route of r. It fails if m is over a limit, or r has routes that it cannot list.
+// Check follows every route of r, and every other way that a packet may take. It fails if m is over a limit, or r has routes that it cannot list.
 func Check(m *topology.Machine, r routing.Router) (*Verdict, error) {
 	if !listable(r) {
 		return nil, fmt.Errorf("the routes of %s depend on the traffic, and cannot be checked one by one", r.Name())
@@ -59,6 +61,14 @@ func Check(m *topology.Machine, r routing.Router) (*Verdict, error) {
 	if sprayer, ok := r.(routing.Sprayer); ok {
 		followSprayed(g, sprayer)
 	}
+	if chooser, ok := r.(routing.Chooser); ok {
+		if _, steers := r.(routing.HopRouter); steers { // no packet takes the routes that were counted
+			clear(g.bits)
+		}
+		if v.Escapes, err = followChoices(g, chooser); err != nil {
+			return nil, err
+		}
+	}
 	v.Cycle = g.shortestCycle()
 	if _, ok := r.(routing.SwitchRouter); ok && f.followSwitches() && v.Cycle == nil {
 		v.Cycle = g.shortestCycle()
@@ -70,10 +80,10 @@ func Check(m *topology.Machine, r routing.Router) (*Verdict, error) {
 
 func listable(r routing.Router) bool {
 	switch r.(type) {
+	case routing.Sprayer, routing.Chooser:
+		return true
 	case routing.FlowRouter:
 		return false
-	case routing.Sprayer:
-		return true
 	}
 	_, steers := r.(routing.HopRouter)
 	return !steers

@@ -1,6 +1,7 @@
 package pisces
 
 import (
+	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/event"
@@ -14,10 +15,13 @@ type backlogs struct {
 	assigned []units.Bytes // by link: the bytes that have been steered onto it. Nil if no router asks
 	buffers  []units.Bytes // by class of cable: the size of a lane
 	asked    units.Time    // when the packet that is being steered arrived
+
+	countsWaiting bool // in a backlog; SST/macro does not
 }
 
 func newBacklogs(s network.Setup, lanes int) (b backlogs) {
 	c, m := s.Config, s.Machine
+	b.countsWaiting = c.Defaults == config.Realistic
 	for _, r := range s.Routers() {
 		if _, sprays := r.(routing.Sprayer); !sprays {
 			b.assigned = make([]units.Bytes, m.Links())
@@ -54,16 +58,24 @@ func (n *Network) steerAll(batch []event.Event) {
 	}
 }
 
-// Backlog implements routing.Queues: the packets that have yet to take the link's credit, and the credit that is not back.
-func (n *Network) Backlog(link topology.Link) units.Bytes {
-	backlog := n.assigned[link] - n.ports[link].bytes
-	for lane := range routing.Lane(n.LaneCount) {
-		backlog += n.buffers[n.Machine.Class[link]] - n.Room(routing.Hop{Link: link, Lane: lane})
+// waiting returns the bytes that have been steered onto a link, and have yet to take its credit.
+func (n *Network) waiting(link topology.Link) units.Bytes {
+	return n.assigned[link] - n.ports[link].bytes
+}
+
+// Backlog implements routing.Queues: the credit that is not back and, on the realistic machine, the packets that wait for it.
+func (n *Network) Backlog(link topology.Link) (backlog units.Bytes) {
+	if n.countsWaiting {
+		backlog = n.waiting(link)
+	}
+	buffer, lanes := n.buffers[n.Machine.Class[link]], n.Lanes[n.LaneOf(routing.Hop{Link: link}):][:n.LaneCount]
+	for i := range lanes {
+		backlog += buffer - units.Bytes(n.creditBack(&lanes[i], n.asked))
 	}
 	return backlog
 }
 
-// Room implements routing.Queues.
+// Room implements routing.Queues. To be safe, it takes all the waiting packets of the link to want this lane.
 func (n *Network) Room(h routing.Hop) units.Bytes {
-	return units.Bytes(n.creditBack(&n.Lanes[n.LaneOf(h)], n.asked))
+	return units.Bytes(n.creditBack(&n.Lanes[n.LaneOf(h)], n.asked)) - n.waiting(h.Link)
 }
