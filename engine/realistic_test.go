@@ -48,6 +48,20 @@ func TestALargerMessageIsNeverFaster(t *testing.T) {
 	}
 }
 
+// The NIC's message rate holds up short messages, and its bandwidth long ones.
+func TestLargerMessagesFromManyRanksAreNeverFaster(t *testing.T) {
+	for _, model := range everyModel {
+		before := 0.0
+		for _, size := range []int{8, 256, 257, 312, 313, 400, 8192, 8193} {
+			now := seconds(t, model, "topology.geometry=2 workload.ppn=16 workload.collective=shift workload.distance=16 workload.repeat=8", sized(size))
+			if now < before {
+				t.Errorf("%s: %d B take %g s, and fewer took %g s", model, size, now, before)
+			}
+			before = now
+		}
+	}
+}
+
 func TestCrossingTheEagerLimitIsASmallStepUp(t *testing.T) {
 	for _, model := range everyModel {
 		for _, work := range []string{betweenNodes, insideANode, "workload.collective=alltoall workload.algorithm=linear topology.geometry=4x4"} {

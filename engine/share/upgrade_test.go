@@ -6,6 +6,7 @@ import (
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/share"
+	"github.com/toruscope/toruscope/engine/support/enginetest"
 	"github.com/toruscope/toruscope/engine/support/version"
 )
 
@@ -29,6 +30,17 @@ func TestTextsOfTheFirstReleaseAreVisiblyBare(t *testing.T) {
 		if again := s.Upgraded(); again.Text != s.Text {
 			t.Errorf("%q became %q the second time", s.Text, again.Text)
 		}
+	}
+}
+
+func TestALinkOfTheFirstReleaseKeepsItsTime(t *testing.T) {
+	// Version 0.1.0 made this link to an allreduce of 16 KiB on a 4x2 torus, and gave this time for it.
+	s, err := share.Decode("#v1=YjXQM9Qz0CvPL8rOyU9M0SvOrEpVsFUwNPPOdOIqyS_Iz8lPr9RLT83PTS0pqlSwVTCpMOJiYAAEAAD__w.a3852f55")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := enginetest.Run(t, s.Source()).Summary; got.Seconds != 0.0000143392 || got.Defaults != config.Bare {
+		t.Errorf("%g s, under the %s defaults", got.Seconds, got.Defaults)
 	}
 }
 

@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"math"
+
 	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/event"
@@ -20,10 +22,11 @@ type realistic struct {
 	negligible units.Bytes // data of up to this size bypasses the switches
 	replays    bool        // a workload is a graph or from a file, and so may have wildcards
 
-	gap      units.Time   // between the messages of one NIC
-	nicFree  []units.Time // by NIC: when the next may leave; nil if none can ever have to wait
-	loopback loopback
-	incoming []longData // by rank; nil unless mpi.exchange_limit is set
+	gap           units.Time   // between the messages of one NIC
+	longestQueued units.Bytes  // longer data holds a port for more than that anyway, so the network spaces it out
+	nicFree       []units.Time // by NIC: when the next may leave; nil if none can ever have to wait
+	loopback      loopback
+	incoming      []longData // by rank; nil unless mpi.exchange_limit is set
 
 	timings  []timing // by message
 	routes   routing.Flows
@@ -63,6 +66,10 @@ func newRealistic(s *sim) *realistic {
 	}
 	if nic := &c.Node.NIC; nic.MessageRate != 0 {
 		p.gap = min((nic.MessageRate * units.Frequency(nic.Injection.Ports)).Period(), units.MaxTime)
+		p.longestQueued = math.MaxInt64
+		if rate := nic.Injection.Bandwidth; rate != 0 {
+			p.longestQueued = max(p.negligible, units.Bytes(min(float64(rate)/float64(nic.MessageRate), 1<<62)))
+		}
 	}
 	if p.gap > 0 && shared || p.gap > p.SendOverhead {
 		p.nicFree = make([]units.Time, s.Machine.NICs())
@@ -151,11 +158,16 @@ func (s *realistic) start(m *message, at units.Time) {
 	if s.incoming != nil {
 		at = s.takeTurns(m, at)
 	}
-	if s.nicFree != nil && at > s.now { // the NIC takes its node's messages in the order of time
+	if s.queuesAtNIC(m.bytes) && at > s.now { // the NIC takes its node's messages in the order of time
 		s.later(m, toDepart, at)
 		return
 	}
 	s.depart(m, at)
+}
+
+// queuesAtNIC says whether the NIC's message rate may hold up a message of some size.
+func (s *realistic) queuesAtNIC(size units.Bytes) bool {
+	return s.nicFree != nil && size+s.Envelope <= s.longestQueued
 }
 
 func (s *realistic) later(m *message, next stage, at units.Time) {
@@ -181,7 +193,7 @@ func (s *realistic) advance(ref int32) {
 
 // depart hands data to the network, once the NIC is free.
 func (s *realistic) depart(m *message, at units.Time) {
-	if s.nicFree != nil {
+	if s.queuesAtNIC(m.bytes) {
 		free := &s.nicFree[s.flowOf(m).From]
 		if s.watch != nil {
 			s.timing(m.id).queued = max(*free-at, 0)
@@ -234,7 +246,9 @@ func (s *realistic) split(parts *network.Split, t *Transfer) network.Name {
 		parts.Give(rendezvousKey, s.handshake(t.Message.Bytes))
 		parts.Give(curveKey, s.unexplained(t.Message.Bytes))
 		parts.Give(exchangeKey, s.timing(t.Slot).yielded)
-		parts.Give(messageRateKey, s.timing(t.Slot).queued)
+		if s.queuesAtNIC(t.Message.Bytes) {
+			parts.Give(messageRateKey, s.timing(t.Slot).queued)
+		}
 	}
 	if t.Bytes <= s.negligible {
 		return s.watch.splitOnNetwork(t, network.Bypassed)

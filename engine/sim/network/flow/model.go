@@ -30,6 +30,18 @@ const (
 )
 
 func estimate(d network.Demand, p *network.Price) {
+	if c := d.Config; c.Defaults == config.Realistic {
+		if d.Bytes <= d.Messages*float64(c.Node.NIC.NegligibleSize) {
+			logp.Estimate(d, p)
+			return
+		}
+		// The two NICs are shared like links. A rank's overheads put its messages out of step, and so does the path inside a node.
+		const nics = 2
+		d.Hops, d.HopsPerOpen, d.HeldHopsPerOpen = d.Hops+nics*d.Remote, d.HopsPerOpen+d.Remote, d.HeldHopsPerOpen+d.Remote
+		if d.Open > 16*d.Ranks || d.Ranks > float64(d.Machine.Nodes()) {
+			d.Uneven = 1
+		}
+	}
 	links, elsewhere := float64(d.Machine.Links()), p.PerOpen
 	p.RouteHops, p.PerUnforeseen = d.HopsPerOpen*d.Open, eagerSize
 	p.PerOpen += openSize + hopSize*d.HopsPerOpen + heldHopSize*d.HeldHopsPerOpen
