@@ -39,7 +39,8 @@ func (l *useLog) Used(u *network.Use) {
 func TestUsesOfLinksAddUpToTheLoadsWithinTheRates(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2027, 2))
 	for runs := 0; runs < 150; {
-		text := randomConfig(rng) + []string{"", "", "switch.flow.duplex = half"}[rng.IntN(3)]
+		// Spread flows are left out, since each rounds its shares of the links in its own way.
+		text := randomConfig(rng) + "switch.flow.spread = false\n" + []string{"", "", "switch.flow.duplex = half"}[rng.IntN(3)]
 		cfg, err := config.Parse(text)
 		if err != nil {
 			t.Fatalf("%v\n%s", err, text)

@@ -132,7 +132,11 @@ func checkConservation(r *result.Result) error {
 		wire += r.Injected.Bytes[node]
 	}
 	for s, bytes := range balance {
-		if bytes != 0 {
+		rounding := units.Bytes(0)
+		if r.Summary.Networks["flow"].Messages > 0 { // a flow that is spread gives each link, either way, a whole number of bytes
+			rounding = 2 * units.Bytes(m.First[s+1]-m.First[s])
+		}
+		if max(bytes, -bytes) > rounding {
 			return fmt.Errorf("switch %d keeps %d bytes", s, bytes)
 		}
 	}
