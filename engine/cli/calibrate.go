@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -54,6 +55,8 @@ func calibrateCommand(t *terminal) *cobra.Command {
 		if err := c.claim(t); err != nil {
 			return err
 		}
+		// A fit is thousands of tiny runs, and with a tiny heap the collector would run after each few. These pages are never touched.
+		defer runtime.KeepAlive(make([]byte, 64<<20))
 		update, done := t.progress("calibrating")
 		report, err := calibrate.Run(cmd.Context(), src, c.study, update)
 		done()
