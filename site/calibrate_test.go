@@ -4,8 +4,11 @@ package site_test
 
 import (
 	"fmt"
+	"io/fs"
 	"strings"
 	"testing"
+
+	"github.com/toruscope/toruscope/assets/presets"
 )
 
 // osuBcast is the table of a binomial bcast on 8 nodes whose messages take 2 µs and a nanosecond for every 5 bytes.
@@ -48,6 +51,12 @@ func TestCalibrateFitsAndWrites(t *testing.T) {
 	if text := p.Config(); !strings.Contains(text, "switch.link.bandwidth = 5GB/s  # a guess") || !strings.Contains(text, "calibration = measured.txt") {
 		t.Errorf("the config is now:\n%s", text)
 	}
+
+	cabling, err := fs.ReadFile(presets.Files(), "data/shuffled-mesh.topo")
+	p.check(err)
+	p.Drop("ours.topo", string(cabling))
+	p.WaitText("body", "The fitted switch.link.bandwidth = 5GB/s stays")
+	p.WaitText("#picker-preset .badge", "No longer calibrated")
 }
 
 func TestCalibrateFromTheDemo(t *testing.T) {

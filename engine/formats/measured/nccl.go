@@ -18,8 +18,9 @@ func (s *section) takeNCCL(number int, cells []string) bool {
 	case isPlainNumber(cells[2]) && s.has(datatype):
 		// Only times are here. If the row has its own already, these are the in-place ones.
 		if last := len(s.records) - 1; last >= 0 && len(s.records[last].cells) <= time {
-			description := append(s.records[last].cells, make([]string, time)...)[:time]
-			s.records[last].cells = append(description, cells...)
+			description := make([]string, time)
+			copy(description, s.records[last].cells)
+			s.records[last].cells = slices.Concat(description, cells)
 		}
 		return true
 	}
