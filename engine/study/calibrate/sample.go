@@ -1,6 +1,6 @@
 package calibrate
 
-import "github.com/toruscope/toruscope/engine/config"
+import "github.com/toruscope/toruscope/engine/sim"
 
 const (
 	// heavyWork is the number of messages and packets from which a table is worth sampling.
@@ -16,7 +16,7 @@ func (b *bench) sampleHeavySeries() {
 	for _, s := range b.series {
 		n, work := len(s.trials), int64(0)
 		for _, t := range s.trials {
-			if work += t.workload.Estimate.Messages; b.config.Switch.Model == config.Pisces {
+			if work += t.workload.Estimate.Messages; sim.ModelOf(b.config).Packets {
 				work += int64(t.workload.Estimate.Bytes / b.config.Node.NIC.Injection.MTU)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/toruscope/toruscope/engine/observe/timeline"
+	"github.com/toruscope/toruscope/engine/sim"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/engine/workload/program"
@@ -14,16 +15,12 @@ import (
 // NetworkName returns the name of a network for people.
 func NetworkName(n timeline.Network) string {
 	switch name := n.Name(); name {
-	case network.LogP:
-		return "LogP"
-	case network.Pisces:
-		return "PISCES"
 	case network.InNode:
 		return "in node"
 	case "":
 		return "not sent"
 	default:
-		return string(name)
+		return sim.ModelNamed(name).Title
 	}
 }
 
