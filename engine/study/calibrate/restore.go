@@ -12,20 +12,34 @@ func (f *fitter) conclude() ([]Key, error) {
 		return nil, err
 	}
 	if f.withoutCurve = f.best.Times; f.addCurve() {
-		// The curve can only add time, so the other keys may have to make room under it.
-		settled := f.best.X
-		for k, p := range f.parameters {
-			f.problem.Free[k] = p.leader < 0
-		}
-		var err error
-		if f.best, err = f.problem.Descend(settled); err == nil {
-			err = f.restore(settled)
-		}
-		if err != nil {
+		if err := f.makeRoomUnderCurve(); err != nil {
 			return nil, err
 		}
 	}
 	return f.verdicts()
+}
+
+// makeRoomUnderCurve fits again, since a curve can only add time. The keys that have changed already
+// move first, and the others only if that clearly gains.
+func (f *fitter) makeRoomUnderCurve() (err error) {
+	settled, changed := f.best.X, slices.Clone(f.problem.Free)
+	if f.best, err = f.problem.Descend(settled); err != nil {
+		return err
+	}
+	first := f.best
+	for k, p := range f.parameters {
+		f.problem.Free[k] = p.leader < 0
+	}
+	if f.best, err = f.problem.Descend(first.X, first); err != nil {
+		return err
+	}
+	if !f.beats(f.best.Point, first.Point) {
+		if f.best, err = f.problem.Linearise(first.Point, first, f.best); err != nil { // verdicts need the slopes of all
+			return err
+		}
+		f.problem.Free = changed
+	}
+	return f.restore(settled)
 }
 
 // restore puts each free parameter back to its old value, the least preferred first, unless the fit is then clearly worse.
