@@ -54,7 +54,7 @@ func TestCalibratedPresetsHaveTheirFittedValues(t *testing.T) {
 		}
 		keys := []string{"switch.name"}
 		for _, s := range cfg.Settings() {
-			if k, _ := config.Lookup(s.Key); s.Origin == config.FromPreset && (k.DescribesSpeed() || s.Key == "switch.flow.curve") {
+			if k, _ := config.Lookup(s.Key); s.Origin == config.FromPreset && (k.DescribesSpeed() || s.Key == "mpi.curve") {
 				keys = append(keys, s.Key)
 			}
 		}

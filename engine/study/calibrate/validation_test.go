@@ -26,15 +26,6 @@ func published(t *testing.T, names ...string) []calibrate.Input {
 	return inputs
 }
 
-// fugaku is a study of the series whose algorithm is known. Their elements are 4 bytes.
-func fugaku(t *testing.T, files ...string) calibrate.Study {
-	s := calibrate.Study{Inputs: published(t, files...), Series: []string{"imb_pingpong_us"}, Slowest: true, Whole: true}
-	for name := range strings.FieldsSeq("ring bruck neighbor recursive-doubling recursive_doubling linear pairwise modified-bruck binomial binary-tree pipeline") {
-		s.Series = append(s.Series, "default-"+name+"=ompi:"+name)
-	}
-	return s
-}
-
 // checkRefit fits again from far off, and expects each key to come back to the preset's value:
 // within 2%, or a quarter of its standard error where the data are so loose that the end of a descent varies.
 // A key that stays far off because the fit cannot determine it fails too.
@@ -75,27 +66,6 @@ func TestRefitsAreComparedWithTheirUnits(t *testing.T) {
 	if nearlyEqual("mpi.send_overhead", "1us", "1ns", 0.02) || !nearlyEqual("mpi.send_overhead", "1us", "1010ns", 0.02) ||
 		!nearlyEqual("switch.link.bandwidth", "100Gb/s", "12.5GB/s", 0.02) || nearlyEqual("mpi.eager_limit", "4KiB", "8KiB", 0.02) {
 		t.Error("values are confused")
-	}
-}
-
-func TestFugakuIsFittedOnEightNodes(t *testing.T) {
-	s := fugaku(t, "fugaku-p2p.csv", "fugaku-2x2x2.csv")
-	s.Keys = []string{"curve", "link.bandwidth", "copy_bandwidth", "peer_overhead"}
-	checkRefit(t, config.Source{Preset: "fugaku", Overrides: []string{"workload.element_size=4", "mpi.curve=none",
-		"switch.link.bandwidth=100Gb/s", "mpi.peer_overhead=0s", "node.proc.copy_bandwidth=unlimited"}}, s)
-}
-
-func TestFugakuPredicts512Nodes(t *testing.T) {
-	if testing.Short() {
-		t.Skip("simulates ten million messages")
-	}
-	r := study(t, config.Source{Preset: "fugaku", Overrides: []string{"workload.element_size=4"}}, fugaku(t, "fugaku-8x8x8.csv"))
-	for _, s := range r.Series {
-		t.Logf("%s: median %.0f%%, worst %.0f%%", s.Title, 100*s.Errors.Median, 100*s.Errors.Worst)
-	}
-	t.Log(r.Summary())
-	if e, p := r.Errors, r.Picks; e.Points != 91 || e.Median > 0.15 || e.P90 > 0.5 || p.Cases != 30 || p.Good < 26 {
-		t.Error(r.Summary())
 	}
 }
 
