@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toruscope/toruscope/assets/presets"
+	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/support/enginetest"
 	"github.com/toruscope/toruscope/engine/support/reftest"
 	"github.com/toruscope/toruscope/engine/units"
@@ -116,6 +118,15 @@ func TestSmallMessagesQueueAtANIC(t *testing.T) {
 			if got := seconds(t, model, flood, ports); got < want || got > 1.2*want {
 				t.Errorf("%s %s: 256 messages from each node take %g s", model, ports, got)
 			}
+		}
+	}
+}
+
+func TestTheFirstPresetShowsWhatTiesDo(t *testing.T) {
+	for ties, want := range map[string]units.Bytes{"up": 3, "split": 1} {
+		loads := enginetest.Run(t, config.Source{Preset: presets.Default, Overrides: []string{"switch.router.ties=" + ties}}).Links.Bytes
+		if most, least := slices.Max(loads), slices.Min(loads); least == 0 || most != want*least {
+			t.Errorf("with ties %s, links carry from %v to %v", ties, least, most)
 		}
 	}
 }
