@@ -45,7 +45,7 @@ func TestSSTMacroFilesAndTables(t *testing.T) {
 		t.Fatal(err)
 	}
 	// The links are ports 0 and 1 of s0, which are the channel, and then ports 2 and 3 of s1.
-	if bytes := r.Loads.Links.Bytes; bytes[0] < 500_000 || bytes[1] < 500_000 || bytes[2] != 0 || bytes[3] < 1_000_000 {
+	if bytes := r.Links.Bytes; bytes[0] < 500_000 || bytes[1] < 500_000 || bytes[2] != 0 || bytes[3] < 1_000_000 {
 		t.Errorf("the links carry %v", bytes)
 	}
 	for _, more := range []string{"", "; switch.router.increment_vcs = true; switch.router.num_vcs = 2", "; .failed_links = s0:0", "; .failed_links = s0:1"} {
