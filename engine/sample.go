@@ -35,6 +35,9 @@ type shape struct {
 // sample reads the first steps of a few ranks. A program that waits to be told what completes cannot be read so.
 func (x *Experiment) sample() (s shape) {
 	w, p := x.Workload, x.Workload.NewProgram()
+	if w.Load != nil {
+		return x.sampleLoad(w.Load)
+	}
 	if program.Watches(p) {
 		hops := float64(x.Fabric.Router.Distance(0, topology.Node(x.Fabric.Machine.Nodes()*5/12)))
 		return shape{hops: hops, byteHops: hops, open: 2, openHops: hops, heldHops: hops, remote: 1}
@@ -58,6 +61,20 @@ func (x *Experiment) sample() (s shape) {
 	s.hops, s.byteHops, s.open, s.openHops = s.hops/max(routes, 1), s.byteHops/max(bytes, 1), s.open/ranks, s.openHops/ranks
 	s.heldHops, s.streams, s.remote = s.heldHops/ranks, s.streams/ranks, 1-local/max(bytes, 1)
 	return s
+}
+
+// sampleLoad follows one route from each of a few senders.
+func (x *Experiment) sampleLoad(load *program.Load) shape {
+	const queued = 16 // messages of one sender that are under way near saturation
+	var hops, routes float64
+	for i := range scattered(len(load.Senders), mostRanks) {
+		s, nodeOf := load.Senders[i], x.Workload.NodeOf
+		hops += float64(x.Fabric.Router.Distance(nodeOf[s.Rank], nodeOf[s.Targets[7919*i%len(s.Targets)]]))
+		routes++
+	}
+	hops /= routes
+	open := load.Offered * float64(load.InFlight+queued)
+	return shape{hops: hops, byteHops: hops, open: open, openHops: open * hops, heldHops: open * hops, remote: 1, uneven: 1}
 }
 
 // scattered yields different numbers below n, at most so many. They go by the golden section of n, which falls in step with no radix or node.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -49,7 +50,7 @@ func printExplanation(t *terminal, report *explain.Report) {
 	for _, sentence := range report.Sentences {
 		t.printf("%s\n", sentence)
 	}
-	rows := [][]string{{"Critical path", "Time", "Share"}}
+	rows := [][]string{{strings.ToUpper(report.Subject()[:1]) + report.Subject()[1:], "Time", "Share"}}
 	for _, c := range report.Causes {
 		rows = append(rows, []string{c.Key, units.Seconds(c.Seconds).String(), fmt.Sprintf("%.1f%%", 100*c.Seconds/report.Seconds)})
 	}

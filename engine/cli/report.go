@@ -51,6 +51,9 @@ func summaryRows(cfg *config.Config, s *result.Summary) [][]string {
 	if s.Calibration.Basis != "" {
 		rows = slices.Insert(rows, 3, []string{"Values", s.Calibration.String()})
 	}
+	if s.Point != nil {
+		rows = slices.Replace(rows, 0, 1, loadRows(s)...)
+	}
 	for _, name := range slices.Sorted(maps.Keys(s.Networks)) {
 		if traffic := s.Networks[name]; traffic.Messages > 0 {
 			rows = append(rows, []string{"  over " + string(name), fmt.Sprintf("%s, %v", words.Count(int(traffic.Messages), "wire message"), traffic.Bytes)})
@@ -63,6 +66,19 @@ func summaryRows(cfg *config.Config, s *result.Summary) [][]string {
 		rows = append(rows, []string{"Job " + job.Name, timeText(job.Seconds) + ", on " + words.Count(job.Ranks, "rank")})
 	}
 	return rows
+}
+
+// loadRows stand in place of the time, for open-loop traffic.
+func loadRows(s *result.Summary) [][]string {
+	load := fmt.Sprintf("%.3g accepted, of %.3g offered", s.Accepted, s.Offered)
+	if s.Bound > 0 {
+		load += fmt.Sprintf("  (channel loads allow %.3g)", s.Bound)
+	}
+	return [][]string{
+		{"Latency", fmt.Sprintf("%s on average, %s at the 99th percentile", timeText(s.MeanLatency), timeText(s.P99Latency))},
+		{"Load", load},
+		{"Simulated", timeText(s.Seconds)},
+	}
 }
 
 func ignoredRows(s *result.Summary) [][]string {

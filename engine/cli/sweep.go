@@ -30,7 +30,8 @@ func sweepCommand(t *terminal) *cobra.Command {
 		Short: "Run an experiment over lists and ranges of any keys",
 		Long: "Run an experiment over lists and ranges of any keys, on all cores.\n\n" +
 			"Values have commas between them. A range is FROM..TO, FROM..TO*FACTOR or FROM..TO+STEP; a plain range counts\n" +
-			"whole numbers and doubles quantities. With no key to vary, sizes run from 1 B to 1 MiB, as in OSU's benchmarks.\n" +
+			"whole numbers and doubles quantities. With no key to vary, sizes run from 1 B to 1 MiB, as in OSU's benchmarks,\n" +
+			"or a load from 0.1 to 1.\n" +
 			"If the file of -o holds part of the same sweep, only the rest is run.",
 		Example: "  toruscope sweep --sizes 8..1MiB --algorithms all --radices 2,4,8 -o results.csv\n" +
 			"  toruscope sweep machine.ini --vary switch.link.latency=50ns..400ns --vary topology.geometry=4x4x4,8x8",
@@ -62,21 +63,23 @@ func takeWorkers(cmd *cobra.Command, workers *int) {
 	cmd.Flags().IntVarP(workers, "workers", "j", runtime.GOMAXPROCS(0), "run `N` simulations at a time")
 }
 
-func (f *sweepFlags) axes() (axes []sweep.Axis, err error) {
+func (f *sweepFlags) axes(cfg *config.Config) (axes []sweep.Axis, err error) {
 	texts := slices.Clone(f.vary)
 	for _, short := range [][2]string{{sweep.AlgorithmKey, f.algorithms}, {sweep.RadixKey, f.radices}, {sweep.SizeKey, f.sizes}} {
 		if short[1] != "" {
 			texts = append(texts, short[0]+"="+short[1])
 		}
 	}
-	if texts == nil {
+	if w, _ := cfg.WorkloadOf(0); texts == nil && w.OpenLoop() {
+		texts = []string{sweep.LoadKey + "=" + sweep.UsualLoads}
+	} else if texts == nil {
 		texts = []string{sweep.SizeKey + "=1..1MiB"}
 	}
 	return sweep.ParseAxes(texts...)
 }
 
 func (t *terminal) sweep(ctx context.Context, cfg *config.Config, f *sweepFlags, output *sweepOutput) error {
-	axes, err := f.axes()
+	axes, err := f.axes(cfg)
 	if err != nil {
 		return err
 	}

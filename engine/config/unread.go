@@ -59,6 +59,19 @@ func (c *Config) withoutOverlap() Exception {
 	}}
 }
 
+// bypassedByLoad says whether a key belongs to what open-loop traffic leaves out: the ranks, their MPI, and the way round the switches.
+func (c *Config) bypassedByLoad(name string) bool {
+	if w, _ := c.WorkloadOf(0); !w.OpenLoop() {
+		return false
+	}
+	scopes := []string{"mpi.", "node.loopback.", "node.memory.", "node.nic.message_rate", "stop_time", c.Apps[0].Scope + ".mpi.", c.Apps[0].Scope + ".start"}
+	if c.Switch.Model != LogP {
+		scopes = append(scopes, "switch.logp.", "node.nic.negligible_size")
+	}
+	return slices.ContainsFunc(scopes, func(scope string) bool { return strings.HasPrefix(name, scope) }) ||
+		strings.HasPrefix(name, "node.proc.") && name != "node.proc.ncores"
+}
+
 // idle returns why nothing reads a key in this experiment, or "" if something does.
 func (c *Config) idle(b *binding) string {
 	when, unless := b.key.When, b.key.Unless
@@ -73,6 +86,9 @@ func (c *Config) idle(b *binding) string {
 	}
 	if unless.applies != nil && unless.applies() {
 		return "it changes no time " + unless.Case
+	}
+	if b.key.Inert == "" && b.entry != nil && c.bypassedByLoad(b.key.Name) {
+		return "a load measures the network alone"
 	}
 	return b.key.Inert
 }

@@ -30,6 +30,9 @@ type Workload struct {
 	Over     []int // dimensions of Grid; nil for one group of all ranks
 	Seed     int
 
+	Load             float64    // 0 unless the traffic is open-loop
+	WarmUp, Interval units.Time // 0: automatic
+
 	Sequence string
 	Repeat   int
 	File     string
@@ -55,11 +58,11 @@ func (c *Config) workloadKeys() []Key {
 // keys returns the rows that say what to run.
 func (w *Workload) keys() []Key {
 	return slices.Concat([]Key{
-		{Name: "collective", Aliases: []string{"pattern"}, Value: verbatim(&w.Collective), Default: "allreduce",
-			Help: "A collective, or a point-to-point pattern: pingpong, shift, incast, halo, transpose or random."},
+		{Name: "collective", Aliases: []string{"pattern"}, Value: verbatim(&w.Collective), Default: "allreduce; uniform with a load", derive: w.byLoad("allreduce", "uniform"),
+			Help: "A collective, or a point-to-point pattern: pingpong, shift, incast, halo, transpose or random. With a load: uniform, tornado, transpose, bit_complement or group_shift."},
 		{Name: "algorithm", Value: verbatim(&w.Algorithm),
 			Help: "A name from the catalogue, or a library's, such as simgrid:lr. Without one the size chooses, unless defaults is bare."},
-		{Name: "size", Value: size(&w.Size, 0), Default: "64KiB", Suggest: []string{"8B", "1KiB", "64KiB", "1MiB", "16MiB"},
+		{Name: "size", Value: size(&w.Size, 0), Default: "64KiB; 4KiB with a load", derive: w.byLoad("64KiB", "4KiB"), Suggest: []string{"8B", "1KiB", "64KiB", "1MiB", "16MiB"},
 			Help: "The vector of a bcast, reduce or allreduce; otherwise one rank's block, or one message of a pattern."},
 		{Name: "radix", Value: word(&w.Radix), Suggest: []string{"2", "4", "8", "auto"},
 			Help: "A number, auto, or a list by size range."},
@@ -81,7 +84,13 @@ func (w *Workload) keys() []Key {
 		{Name: "over", Value: integers(&w.Over, 0, maxCount).or("all"), Default: "all", Suggest: []string{"0", "1", "[0,1]"},
 			Help: "The dimensions of the grid, from 0, along which a call's groups lie. All the groups make it at once."},
 		{Name: "seed", Value: integer(&w.Seed, 0, maxCount), Default: "1",
-			Help: "The seed of the random pattern."},
+			Help: "The seed of the random pattern, or of a load."},
+		{Name: "load", Value: number(&w.Load, 0.0001, 8).or("none"), Default: "none", Suggest: []string{"0.1", "0.3", "0.5"},
+			Help: "Makes the pattern open-loop: each node offers this fraction of switch.link.bandwidth, whether or not the network keeps up."},
+		{Name: "warm_up", Value: duration(&w.WarmUp).or("auto"), Default: "auto",
+			Help: "How long a load runs before it is measured. Auto is half of the interval."},
+		{Name: "interval", Value: duration(&w.Interval).or("auto"), Default: "auto",
+			Help: "How long a load is measured. Auto is the time of 200 to 4,000 messages on a link, the more the smaller the machine."},
 		{Name: "sequence", Value: verbatim(&w.Sequence), Suggest: []string{"10 x (compute 50us, halo 64KiB, allreduce 8B)"},
 			Help: "Calls to make in turn, with commas between them, N x (...) for repeats, and (A & B) for strands that run side by side."},
 		{Name: "repeat", Value: integer(&w.Repeat, 1, maxCount), Default: "1",
@@ -91,6 +100,19 @@ func (w *Workload) keys() []Key {
 		{Name: "algorithm_for", Value: list(&w.AlgorithmFor), Suggest: []string{"allreduce simgrid:lr, bcast knomial"},
 			Help: "The algorithms of a sequence or a trace, each after its collective."},
 	})
+}
+
+// OpenLoop says whether the workload is a load, which a file or a sequence would replace.
+func (w *Workload) OpenLoop() bool { return w.Load > 0 && w.File == "" && w.Sequence == "" }
+
+// byLoad derives a default that is another with a load.
+func (w *Workload) byLoad(without, with string) func() string {
+	return func() string {
+		if w.OpenLoop() {
+			return with
+		}
+		return without
+	}
 }
 
 func (l *Level) keys(scope, where string) []Key {
@@ -104,7 +126,7 @@ func (l *Level) keys(scope, where string) []Key {
 func (w *Workload) Set(name, text string) error {
 	var names []string
 	for _, k := range w.keys() {
-		if slices.Contains([]string{"collective", "algorithm", "sequence", "repeat", "file", "algorithm_for"}, k.Name) {
+		if slices.Contains([]string{"collective", "algorithm", "sequence", "repeat", "file", "algorithm_for", "load", "warm_up", "interval"}, k.Name) {
 			continue
 		}
 		names = append(names, k.Name)

@@ -6,6 +6,7 @@ import (
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/sim/openloop"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
@@ -14,6 +15,9 @@ type Summary struct {
 	Seconds    float64 `json:"seconds"` // the last rank's finish
 	AvgSeconds float64 `json:"avg_seconds"`
 	MinSeconds float64 `json:"min_seconds"`
+
+	// Point is nil unless the workload is a load. Seconds is then the length of the whole run.
+	*openloop.Point
 
 	Ranks    int         `json:"ranks"`
 	Messages int64       `json:"messages"` // MPI messages, those inside a node included

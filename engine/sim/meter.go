@@ -9,8 +9,8 @@ type LinkObserver interface {
 	Used(u *network.Use)
 }
 
-// newMeter returns nil unless some of the observers are LinkObservers.
-func newMeter(observers []Observer) *network.Meter {
+// NewMeter returns nil unless some of the observers are LinkObservers.
+func NewMeter(observers []Observer) *network.Meter {
 	var all []LinkObserver
 	for _, o := range observers {
 		if o, ok := o.(LinkObserver); ok {

@@ -147,7 +147,7 @@ func newSim(in Input) (s *sim, err error) {
 	}
 	s.net, err = s.model.New(network.Setup{
 		Config: c, Machine: m, Router: in.Router, Handlers: s.handlers(), Ranks: len(in.NodeOf), OneOrder: s.oneOrder,
-		Prefetch: s.prefetch, Meter: newMeter(in.Observers), Explained: len(in.Observers) > 0,
+		Prefetch: s.prefetch, Meter: NewMeter(in.Observers), Explained: len(in.Observers) > 0,
 	})
 	if err != nil {
 		return nil, err

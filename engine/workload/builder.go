@@ -112,6 +112,8 @@ func (b *builder) chooseSource() error {
 		return b.openFile()
 	case b.settings.Sequence != "":
 		b.fill = b.fillSequence
+	case b.settings.Load > 0:
+		b.fill = b.fillLoad
 	case b.cfg.Running(&b.app) != "":
 		b.fill, b.job.launched = b.fillApplication, true
 		b.ranks = cmp.Or(b.ranks, apps.Ranks(&b.app))
@@ -145,6 +147,8 @@ func (b *builder) what() string {
 		return "the replay of " + b.settings.File
 	case b.settings.Sequence != "":
 		return "the sequence"
+	case b.settings.Load > 0:
+		return "a load of " + b.job.Collective + " traffic"
 	}
 	return "this " + b.job.Collective
 }

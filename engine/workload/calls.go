@@ -143,6 +143,9 @@ func Names() []string {
 }
 
 func unknownCall(name string) *diag.Diagnostic {
+	if pattern, isOpenLoop := traffic.LookupOpenLoop(name); isOpenLoop {
+		return needsLoad(pattern)
+	}
 	d := diag.KeyErrorf("workload.collective", "%.60q is neither a collective nor a pattern", name)
 	d.Replacement = diag.Nearest(name, Names())
 	if d.Replacement != "" {

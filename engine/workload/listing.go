@@ -19,7 +19,18 @@ type Send struct {
 	Phase    string
 }
 
+// CheckScheduled refuses a workload that has no schedule.
+func (w *Workload) CheckScheduled() error {
+	if w.Load != nil {
+		return diag.KeyErrorf("workload.load", "a load has no schedule, since its messages are drawn at random as it runs").Advise("the timeline and the traces show them")
+	}
+	return nil
+}
+
 func (w *Workload) checkListable() error {
+	if err := w.CheckScheduled(); err != nil {
+		return err
+	}
 	if size := max(w.Estimate.Messages, w.Estimate.Steps); size > MaxListed {
 		return diag.KeyErrorf("workload.ranks", "the schedule has about %d messages or steps, above the limit of %d for listing them", size, MaxListed).
 			Advise("use fewer ranks")

@@ -41,6 +41,8 @@ type Description struct {
 	Radix      int
 	// Plan is the collective if the job is one call of it, and else nil.
 	Plan *collective.Plan
+	// Load is the job's open-loop traffic, or nil. Its program then has no steps.
+	Load *program.Load
 }
 
 // Job is one application's share of the ranks.

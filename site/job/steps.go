@@ -35,6 +35,9 @@ var Steps = onBase("steps", func(_ context.Context, base *engine.Base, ranks int
 	if err != nil {
 		return nil, err
 	}
+	if err := x.Workload.CheckScheduled(); err != nil {
+		return nil, err
+	}
 	l := &Listing{}
 	if x.Workload.Ranks != ranks {
 		cfg, err := resized(x, ranks)

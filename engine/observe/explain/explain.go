@@ -18,6 +18,8 @@ import (
 type Report struct {
 	Seconds float64 `json:"seconds"`
 	Causes  []Cause `json:"causes"` // largest first; they sum to Seconds
+	// OfLatency says that Seconds is the mean latency of a load, and not the time of the run.
+	OfLatency bool `json:"of_latency,omitempty"`
 	// Idle lists the keys that the config sets and that had no part in this run.
 	Idle   []Idle  `json:"idle"`
 	Routes []Route `json:"routes"`
@@ -28,6 +30,14 @@ type Report struct {
 	Sentences []string `json:"sentences"`
 	// Notes are those of the run: what ran in place of what was asked, and what a selector chose.
 	Notes []string `json:"notes,omitempty"`
+}
+
+// Subject names what the causes add up to.
+func (r *Report) Subject() string {
+	if r.OfLatency {
+		return "mean latency"
+	}
+	return "critical path"
 }
 
 // Cause is the share of the critical path that is owed to a config key, or to contention.

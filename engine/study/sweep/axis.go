@@ -12,6 +12,7 @@ const (
 	SizeKey      = "workload.size"
 	AlgorithmKey = "workload.algorithm"
 	RadixKey     = "workload.radix"
+	LoadKey      = "workload.load"
 )
 
 // Axis is a key and the values that it takes.

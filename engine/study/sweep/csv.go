@@ -16,14 +16,21 @@ type column struct {
 	field any // a pointer
 }
 
+// optional is a number that is left blank if it is 0.
+type optional float64
+
 func (t *Table) columns(r *Row) []column {
-	return []column{
+	columns := []column{
 		{"seconds", &r.Seconds}, {"avg_seconds", &r.AvgSeconds}, {"min_seconds", &r.MinSeconds},
 		{"ranks", &r.Ranks}, {"messages", &r.Messages}, {"bytes", (*int64)(&r.Bytes)},
 		{"collective", &r.Collective}, {"algorithm", &r.Algorithm}, {"radix", &r.Radix}, {"size", (*int64)(&r.Size)}, {"repeat", &r.Repeat},
 		{"notes", &r.Notes}, {"error", &r.Error},
 		{"point", &r.Index}, {"points", &t.Points}, {"sweep", (*string)(&t.ID)},
 	}
+	if t.OpenLoop {
+		columns = append(columns, r.loadColumns()...)
+	}
+	return columns
 }
 
 func (t *Table) header() []string {
@@ -59,6 +66,14 @@ func (c column) text(failed bool) string {
 		return strconv.Itoa(*field)
 	case *int64:
 		return strconv.FormatInt(*field, 10)
+	case *bool:
+		if !failed {
+			return strconv.FormatBool(*field)
+		}
+	case *optional:
+		if !failed && *field != 0 {
+			return column{field: (*float64)(field)}.text(false)
+		}
 	case *float64:
 		if !failed {
 			return strconv.FormatFloat(*field, 'g', -1, 64)

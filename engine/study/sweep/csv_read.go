@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ func (t *Table) readCSV(text string) error {
 		return err
 	}
 	heading := records[0]
+	t.OpenLoop = slices.Contains(heading, acceptedColumn)
 	var places []int // of t.columns
 	for _, c := range t.columns(&Row{}) {
 		place := slices.Index(heading, c.name)
@@ -79,6 +81,9 @@ func (t *Table) readRow(cells []string, places []int) error {
 	if len(t.Rows) > 0 && id != t.ID {
 		return errors.New("is of another sweep than the row above")
 	}
+	if row.load().Offered == 0 { // it failed, or had no load
+		row.LoadPoint = nil
+	}
 	t.Rows = append(t.Rows, row)
 	return nil
 }
@@ -93,6 +98,10 @@ func (c column) read(cell string) (err error) {
 		*field = int(n)
 	case *int64:
 		*field, err = wholeNumber(cell)
+	case *bool:
+		*field, err = strconv.ParseBool(cmp.Or(cell, "false"))
+	case *optional:
+		return column{field: (*float64)(field)}.read(cell)
 	case *float64:
 		if cell != "" { // no run lasts a thousand seconds, so a comma is a decimal mark
 			*field, err = strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)

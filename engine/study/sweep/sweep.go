@@ -39,19 +39,23 @@ type Sweep struct {
 	ID     ID
 	Keys   []string
 	Points []Point
+	// OpenLoop says that the points are those of load curves.
+	OpenLoop bool
 }
 
-// New lays out a sweep. The first axis varies slowest, but sizes always vary fastest. Among algorithms,
+// New lays out a sweep. The first axis varies slowest, but sizes and then loads always vary fastest. Among algorithms,
 // "all" stands for every pattern of the catalogue, and "ucc:all" for all of one library's.
 func New(cfg *config.Config, axes []Axis) (*Sweep, error) {
 	if len(axes) == 0 {
 		return nil, diag.Newf("the sweep varies no key").Advise("give sizes, algorithms, radices or any other key")
 	}
-	isSize := func(a Axis) bool { return a.Key == SizeKey }
-	if i := slices.IndexFunc(axes, isSize); i >= 0 {
-		axes = slices.Concat(axes[:i], axes[i+1:], axes[i:i+1])
+	for _, key := range []string{SizeKey, LoadKey} {
+		if i := slices.IndexFunc(axes, func(a Axis) bool { return a.Key == key }); i >= 0 {
+			axes = slices.Concat(axes[:i], axes[i+1:], axes[i:i+1])
+		}
 	}
-	s := &Sweep{}
+	w, _ := cfg.WorkloadOf(0)
+	s := &Sweep{OpenLoop: w.OpenLoop() || axes[len(axes)-1].Key == LoadKey}
 	for _, axis := range axes {
 		if slices.Contains(s.Keys, axis.Key) {
 			return nil, diag.Newf("the sweep varies %s twice", axis.Key).Advise("give all its values in one list")

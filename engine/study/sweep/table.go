@@ -19,12 +19,14 @@ type Table struct {
 	ID     ID       `json:"sweep"`
 	Points int      `json:"points"` // of the whole sweep
 	Keys   []string `json:"keys"`
-	Rows   []Row    `json:"rows"` // ascending by point
+	// OpenLoop says that the rows are points of load curves, which have more columns.
+	OpenLoop bool  `json:"open_loop,omitempty"`
+	Rows     []Row `json:"rows"` // ascending by point
 }
 
 // NewTable returns the sweep's table with no rows.
 func (s *Sweep) NewTable() *Table {
-	return &Table{ID: s.ID, Points: len(s.Points), Keys: s.Keys, Rows: []Row{}}
+	return &Table{ID: s.ID, Points: len(s.Points), Keys: s.Keys, OpenLoop: s.OpenLoop, Rows: []Row{}}
 }
 
 // Fits reports whether a table is over the sweep's points, whatever config it was run on.
@@ -107,17 +109,27 @@ func (t *Table) WriteRow(w io.Writer, format Format, i int) error {
 		return t.writeCSV(w, i)
 	}
 	oneLine := strings.NewReplacer("\n", " ", "\r", " ").Replace
-	row, label, text := t.Rows[i], t.Label(t.Rows[i], SizeKey), ""
+	along := SizeKey // the key that varies down one table
+	if t.OpenLoop {
+		along = LoadKey
+	}
+	row, label, text := t.Rows[i], t.Label(t.Rows[i], along), ""
 	if i == 0 && t.ID.Release() != firstRelease {
 		text = "# " + osuID + oneLine(string(t.ID)) + "\n"
 	}
 	startsTable := true
-	for before := i - 1; before >= 0 && startsTable && t.Label(t.Rows[before], SizeKey) == label; before-- {
+	for before := i - 1; before >= 0 && startsTable && t.Label(t.Rows[before], along) == label; before-- {
 		startsTable = t.Rows[before].Error != ""
 	}
 	switch {
 	case row.Error != "":
 		_, err := fmt.Fprintf(w, "%s# %s: %s\n", text, oneLine(t.Label(row)), oneLine(row.Error))
+		return err
+	case row.LoadPoint != nil:
+		if startsTable {
+			text += curveHeading(row, oneLine(label))
+		}
+		_, err := io.WriteString(w, text+curveLine(row))
 		return err
 	case startsTable:
 		comment := strings.TrimSuffix(fmt.Sprintf("%s: ranks=%d, %s", osuMark, row.Ranks, oneLine(label)), ", ")

@@ -55,7 +55,7 @@ func (t *Table) Flat() (keys []string) {
 				first[label] = row
 			} else {
 				compared = compared || row.Error == ""
-				changed = changed || row.Seconds != other.Seconds || row.AvgSeconds != other.AvgSeconds
+				changed = changed || row.Seconds != other.Seconds || row.AvgSeconds != other.AvgSeconds || row.load() != other.load()
 			}
 		}
 		if compared && !changed {

@@ -27,17 +27,25 @@ func halo(p Params) (Pattern, error) {
 
 // transpose has the rank at row i, column j of a grid send to the one at row j, column i.
 func transpose(p Params) (Pattern, error) {
-	grid, err := p.grid(2)
+	columns, rows, err := p.matrix()
 	if err != nil {
 		return nil, err
 	}
-	if len(grid) != 2 {
-		return nil, diag.KeyErrorf("workload.grid", "a transpose needs a grid of 2 dimensions, not %d", len(grid))
-	}
-	columns, rows := grid[0], grid[1]
 	return oneStep(func(r int, s *program.Step) {
 		sendRecv(s, r, r%columns*rows+r/columns, r%rows*columns+r/rows, p.Size)
 	}), nil
+}
+
+// matrix returns the grid of a transpose.
+func (p Params) matrix() (columns, rows int, err error) {
+	grid, err := p.grid(2)
+	if err != nil {
+		return 0, 0, err
+	}
+	if len(grid) != 2 {
+		return 0, 0, diag.KeyErrorf("workload.grid", "a transpose needs a grid of 2 dimensions, not %d", len(grid))
+	}
+	return grid[0], grid[1], nil
 }
 
 // RankGrid returns the grid that was asked for, or else the machine's if the ranks fill it one to a switch, or else an even one of 3 dimensions.
