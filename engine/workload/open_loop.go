@@ -3,6 +3,7 @@ package workload
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
@@ -18,6 +19,7 @@ import (
 const (
 	shortestInterval, longestInterval = 200, 4000
 	messageTimesOfAllNodes            = 500_000
+	flowsDearer                       = 4      // flows that start and end at random times each change many others' shares
 	fewestMessages                    = 10_000 // that are measured at a light load
 	crossingsInInterval               = 20     // of the whole machine, for messages that are short beside its latency
 )
@@ -94,7 +96,11 @@ func (b *builder) nodes() traffic.Nodes {
 // chooseTimes sets the warm-up and the measured interval.
 func (b *builder) chooseTimes(load *program.Load) error {
 	senders, messageTime, crossing := float64(len(load.Senders)), load.MessageTime(), b.crossing()
-	messageTimes := max(min(max(messageTimesOfAllNodes/senders, shortestInterval), longestInterval), fewestMessages/senders/load.Offered)
+	messageTimes := min(max(messageTimesOfAllNodes/senders, shortestInterval), longestInterval)
+	if b.cfg.Switch.Model == config.Flow {
+		messageTimes /= flowsDearer
+	}
+	messageTimes = max(messageTimes, fewestMessages/senders/load.Offered)
 	interval := cmp.Or(float64(b.settings.Interval), max(messageTimes*messageTime, crossingsInInterval*crossing))
 	warmUp := cmp.Or(float64(b.settings.WarmUp), max(interval/2, 2*crossing))
 	if warmUp+interval > float64(units.MaxTime) {
@@ -123,6 +129,17 @@ func (b *builder) crossing() float64 {
 		return float64(c.Switch.LogP.OutInLatency) + float64(float64(hops)*float64(c.Switch.LogP.HopLatency))
 	}
 	return float64(c.Node.NIC.Injection.Latency+c.Node.NIC.EjectionLatency) + float64(float64(hops)*float64(hop))
+}
+
+// AllNames returns Names, and then the patterns that exist only with a load.
+func AllNames() []string {
+	names := Names()
+	for _, name := range traffic.OpenLoopNames() {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // needsLoad refuses an open-loop pattern that has no load.

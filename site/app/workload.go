@@ -13,6 +13,12 @@ func Workload(c *config.Config) config.Workload {
 	return w
 }
 
+// OpenLoop says whether that work is a load.
+func OpenLoop(c *config.Config) bool {
+	w := Workload(c)
+	return w.OpenLoop()
+}
+
 // KeyInForce returns the key to read and to edit for a control's key. They differ if the first job has a workload of its own,
 // or runs an application.
 func KeyInForce(c *config.Config, key string) string {

@@ -6,6 +6,7 @@ import (
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/workload/collective"
+	"github.com/toruscope/toruscope/engine/workload/traffic"
 	"github.com/toruscope/toruscope/site/app"
 )
 
@@ -51,6 +52,7 @@ func chooseWork(a *app.App, name, algorithm string) {
 		edits = append(edits, collectiveKey, name, "workload.file", "", "workload.sequence", "")
 	}
 	edits = append(edits, algorithmKey, algorithm)
+	edits = append(edits, loadEdits(a.Written, name)...)
 	chosen, _ := collective.Lookup(name, algorithm) // a point-to-point pattern has no entry, and no knobs
 	for _, p := range pickers {
 		if p.knob != nil && !p.knob(chosen.Knobs) && a.Written.IsSet(app.KeyInForce(a.Written, p.key)) {
@@ -61,4 +63,17 @@ func chooseWork(a *app.App, name, algorithm string) {
 		edits[i] = app.KeyInForce(a.Written, edits[i])
 	}
 	set(a, edits...)
+}
+
+// loadEdits gives a load to a pattern that needs one, and takes it from whatever cannot have one.
+func loadEdits(c *config.Config, name string) []string {
+	_, takesLoad := traffic.LookupOpenLoop(name)
+	_, runsWithout := traffic.Lookup(name)
+	switch hasLoad := app.Workload(c).Load > 0; {
+	case hasLoad && !takesLoad:
+		return []string{loadKey, "", "workload.warm_up", "", "workload.interval", ""}
+	case takesLoad && !hasLoad && !runsWithout:
+		return []string{loadKey, "0.2", sizeKey, ""}
+	}
+	return nil
 }

@@ -34,6 +34,7 @@ const (
 	presetID      = "preset"
 	shapeKey      = "topology.geometry"
 	sizeKey       = "workload.size"
+	loadKey       = "workload.load"
 	collectiveKey = "workload.collective"
 	algorithmKey  = "workload.algorithm"
 )
@@ -48,7 +49,8 @@ var pickers = []picker{
 	{id: "algorithm", label: "Algorithm", key: algorithmKey, control: catalogue, width: "wide", applies: hasAlgorithms},
 	{id: "size", label: "Size", key: sizeKey, applies: hasSize,
 		stops: []string{"8B", "64B", "256B", "1KiB", "4KiB", "16KiB", "64KiB", "256KiB", "1MiB", "4MiB", "16MiB"}},
-	{id: "ppn", label: "Ranks per node", key: "workload.ppn", stops: []string{"1", "2", "4", "8", "16"}},
+	{id: "load", label: "Load", key: loadKey, applies: app.OpenLoop},
+	{id: "ppn", label: "Ranks per node", key: "workload.ppn", applies: hasRanks, stops: []string{"1", "2", "4", "8", "16"}},
 	{id: "radix", label: "Radix", key: "workload.radix", knob: func(k collective.Knobs) bool { return k.Radix },
 		stops: []string{"2", "3", "4", "5", "6", "7", "8", "12", "16"}},
 	{id: "segment", label: "Segment", key: "workload.segment", knob: func(k collective.Knobs) bool { return k.Segment }},
@@ -100,6 +102,8 @@ func hasAlgorithms(c *config.Config) bool {
 func hasSize(c *config.Config) bool {
 	return isOneCall(c) && collectiveOf(c) != "barrier" || app.KeyInForce(c, sizeKey) != sizeKey && app.Application(c) != ""
 }
+
+func hasRanks(c *config.Config) bool { return !app.OpenLoop(c) }
 
 func hasLevels(k collective.Knobs) bool { return k.Levels }
 

@@ -131,7 +131,7 @@ func (c *Pickers) options(p picker) (options []option) {
 	case presetID:
 		return c.presetOptions()
 	case "collective":
-		values = workload.Names()
+		values = workload.AllNames()
 	case "in-node":
 		values = c.inNode
 	case "between-nodes":

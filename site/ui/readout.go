@@ -90,6 +90,9 @@ func (c *Readout) staleClass() string {
 func (c *Readout) subject() string {
 	s := c.summary()
 	subject := s.Collective
+	if s.Point != nil {
+		return subject + " at a load of " + widget.Load(s.Offered)
+	}
 	if s.Algorithm != "" {
 		subject += " by " + s.Algorithm
 	}
@@ -101,17 +104,24 @@ func (c *Readout) subject() string {
 
 func (c *Readout) setting() string {
 	s := c.summary()
+	message := "MPI message"
+	if s.Point != nil {
+		message = "message"
+	}
 	return widget.Counted(s.Ranks, "rank") + " · " + s.Machine + " · " + string(s.Defaults) + " defaults · " +
-		widget.Counted(s.Messages, "MPI message") + " · " + widget.Size(s.Bytes)
+		widget.Counted(s.Messages, message) + " · " + widget.Size(s.Bytes)
 }
 
 func (c *Readout) stats() []stat {
 	s := c.summary()
 	stats := []stat{{class: "total", name: "Time, last rank", value: widget.Duration(s.Seconds)}}
-	if !c.App.Shows(figuresPart) {
-		return stats
-	}
 	stats = append(stats, stat{name: "Average", value: widget.Duration(s.AvgSeconds), detail: "min " + widget.Duration(s.MinSeconds)})
+	if s.Point != nil {
+		stats = loadStats(s)
+	}
+	if !c.App.Shows(figuresPart) {
+		return stats[:1]
+	}
 	for _, name := range stable.Keys(s.Networks) {
 		if t := s.Networks[name]; t.Messages > 0 {
 			stats = append(stats, stat{name: widget.NetworkTitle(name), value: widget.Size(t.Bytes), detail: widget.Counted(t.Messages, "message")})
@@ -124,6 +134,22 @@ func (c *Readout) stats() []stat {
 		stats = append(stats, stat{name: job.Name, value: widget.Duration(job.Seconds), detail: widget.Counted(job.Ranks, "rank")})
 	}
 	return stats
+}
+
+// loadStats stand in place of the times, for open-loop traffic.
+func loadStats(s *result.Summary) []stat {
+	accepted := stat{name: "Accepted load", value: widget.Load(s.Accepted)}
+	if s.Saturated {
+		accepted.value += ", saturated"
+	}
+	if s.Bound > 0 {
+		accepted.detail = "channel loads allow " + widget.Load(s.Bound)
+	}
+	return []stat{
+		{class: "total", name: "Mean latency", value: widget.Duration(s.MeanLatency)},
+		{name: "99th percentile", value: widget.Duration(s.P99Latency)},
+		accepted,
+	}
 }
 
 // substitute returns the first note if it says that the workload is not the config's application.
@@ -150,6 +176,9 @@ func (c *Readout) remarks() []string {
 func (c *Readout) announcement() string {
 	if c.state.text != "" || c.App.Run == nil {
 		return c.state.text
+	}
+	if s := c.summary(); s.Point != nil {
+		return c.subject() + " has a mean latency of " + widget.Duration(s.MeanLatency)
 	}
 	return c.subject() + " takes " + widget.Duration(c.summary().Seconds)
 }

@@ -90,3 +90,6 @@ func NetworkTitle(name network.Name) string {
 	}
 	return sim.ModelNamed(name).Title
 }
+
+// Load writes a fraction of a link's bandwidth.
+func Load(fraction float64) string { return strconv.FormatFloat(fraction, 'g', 3, 64) }

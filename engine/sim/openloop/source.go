@@ -37,7 +37,7 @@ func limitsOf(c *config.Config, model network.Model, load *program.Load) limits 
 	ports := c.Node.NIC.Injection.Ports
 	l := limits{atNIC: ports, inFlight: ports * max(256, 16*load.InFlight, int(units.MiB/max(load.Size, 256)))}
 	if model.SharesLinks && !model.Packets { // a flow has not left until it has arrived, and needs others beside it to use its share
-		l.atNIC = ports * (32 + 2*load.InFlight)
+		l.atNIC = ports * (16 + 2*load.InFlight)
 	}
 	return l
 }

@@ -216,7 +216,7 @@ func (c *Chart) At(at figure.Point, f figure.Frame) *figure.Hit {
 	nearest, target := 30.0, figure.Target{}
 	for group, series := range c.Series {
 		for i, q := range series.Points {
-			if d := p.place(q).Sub(at).Len(); c.shows(q) && d < nearest {
+			if d := p.place(q).Sub(at).Len(); c.shows(q) && d < nearest && p.y.Place(q.Y) <= 1 {
 				nearest, target = d, figure.Target{Kind: figure.Datum, Index: i, Group: group}
 			}
 		}

@@ -14,6 +14,10 @@ import (
 
 func verdict(pinned, current *app.Run) string {
 	before, after := pinned.Result.Summary.Seconds, current.Result.Summary.Seconds
+	if a, b := pinned.Result.Summary.Point, current.Result.Summary.Point; a != nil && b != nil && pinned != current {
+		return fmt.Sprintf("The current run accepts a load of %.3g against %.3g, with a mean latency of %s against %s.",
+			b.Accepted, a.Accepted, figure.Seconds.Format(b.MeanLatency), figure.Seconds.Format(a.MeanLatency))
+	}
 	times := figure.Seconds.Format(after) + " against " + figure.Seconds.Format(before) + "."
 	switch {
 	case pinned == current:
@@ -71,8 +75,14 @@ func figures(pinned, current *result.Summary) [][]string {
 		}
 		rows = append(rows, []string{name, unit.Format(before), unit.Format(after), change})
 	}
-	add("Time", figure.Seconds, func(s *result.Summary) float64 { return s.Seconds })
-	add("Average over ranks", figure.Seconds, func(s *result.Summary) float64 { return s.AvgSeconds })
+	if pinned.Point != nil && current.Point != nil {
+		add("Mean latency", figure.Seconds, func(s *result.Summary) float64 { return s.MeanLatency })
+		add("99th percentile", figure.Seconds, func(s *result.Summary) float64 { return s.P99Latency })
+		add("Accepted load", figure.Count, func(s *result.Summary) float64 { return s.Accepted })
+	} else {
+		add("Time", figure.Seconds, func(s *result.Summary) float64 { return s.Seconds })
+		add("Average over ranks", figure.Seconds, func(s *result.Summary) float64 { return s.AvgSeconds })
+	}
 	add("Messages", figure.Count, func(s *result.Summary) float64 { return float64(s.Messages) })
 	add("Bytes", figure.Bytes, func(s *result.Summary) float64 { return float64(s.Bytes) })
 	add("Busiest link", figure.Bytes, func(s *result.Summary) float64 { return float64(busiest(s).Bytes) })

@@ -100,14 +100,14 @@ func asFloat[T ~int64 | ~float64](parse func(string) (T, error)) func(string) (f
 // mostCurves is as many as have colours of their own.
 const mostCurves = 10
 
-// timeChart has a curve for each algorithm, at its best radix for each size.
-type timeChart struct {
+// rowChart is a chart whose points are runs of the sweep.
+type rowChart struct {
 	*chart.Chart
-	points [][]sweep.Point // as Series
+	points [][]sweep.Point // as Series; nil for one that shows no runs
 }
 
-// newTimeChart returns nil if no value along the bottom is a number.
-func newTimeChart(t *sweep.Table) *timeChart {
+// newTimeChart has a curve for each algorithm, at its best radix for each size. It returns nil if no value along the bottom is a number.
+func newTimeChart(t *sweep.Table) *rowChart {
 	r := read(t)
 	axis, parse := r.axis()
 	best, numeric := make([]map[float64]sweep.Row, min(len(r.names), mostCurves)), false
@@ -128,7 +128,7 @@ func newTimeChart(t *sweep.Table) *timeChart {
 	if !numeric {
 		return nil
 	}
-	c := &timeChart{Chart: &chart.Chart{Name: "Time by " + axis.Label, X: axis, Y: figure.Axis{Label: "time", Unit: figure.Seconds, Log: true}}}
+	c := &rowChart{Chart: &chart.Chart{Name: "Time by " + axis.Label, X: axis, Y: figure.Axis{Label: "time", Unit: figure.Seconds, Log: true}}}
 	c.Caveats = r.caveats()
 	if leftOut := len(r.names) - len(best); leftOut > 0 {
 		c.Caveats = append(c.Caveats, "Left out: "+widget.Counted(leftOut, "slower curve")+".")
@@ -142,7 +142,7 @@ func newTimeChart(t *sweep.Table) *timeChart {
 	return c
 }
 
-func (c *timeChart) add(r reading, curve int, rows map[float64]sweep.Row) {
+func (c *rowChart) add(r reading, curve int, rows map[float64]sweep.Row) {
 	series := chart.Series{Name: r.names[curve], Style: chart.LineAndDots, Hue: curve}
 	var points []sweep.Point
 	for _, x := range stable.Keys(rows) {

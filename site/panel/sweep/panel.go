@@ -23,11 +23,20 @@ import (
 // field is one of the inputs. Its text is view state, so a link holds the sweep too.
 type field struct{ id, label, key, usual, hint string }
 
-var fields = []field{
+const routerKey = "switch.router.name"
+
+// The fields, for calls and for a load.
+var callFields = []field{
 	{"sizes", "Sizes", sweep.SizeKey, "16..1MiB*4", "as in the config"},
 	{"algorithms", "Algorithms", sweep.AlgorithmKey, "all", "as in the config"},
 	{"radices", "Radices", sweep.RadixKey, "2,4,8", "as in the config"},
 	{"keys", "Other keys", "", "", "switch.link.latency=50ns..400ns; …"},
+}
+
+var loadFields = []field{
+	{"loads", "Loads", sweep.LoadKey, sweep.UsualLoads, "as in the config"},
+	{"routers", "Routers", routerKey, "", "minimal,valiant,ugal"},
+	{"keys", "Other keys", "", "", "workload.pattern=uniform,tornado; …"},
 }
 
 // cleared stands in the view state for a field that was emptied, since an empty value there means the usual one.
@@ -37,14 +46,39 @@ const cleared = "-"
 type Panel struct {
 	App *app.App
 
-	study   app.Study
-	asked   job.Source // of the plan
-	plan    job.Slot[*sweep.Sweep]
-	runs    job.Batch
-	table   *sweep.Table
-	drawn   int // how many rows the figures hold
-	chart   *timeChart
-	winners *winnerMap
+	study    app.Study
+	asked    job.Source // of the plan
+	plan     job.Slot[*sweep.Sweep]
+	runs     job.Batch
+	table    *sweep.Table
+	drawn    int       // how many rows the figures hold
+	chart    *rowChart // of times, or of latencies
+	winners  *winnerMap
+	accepted *rowChart
+	seen     app.ExperimentID // the last that Compute has met
+}
+
+func (c *Panel) openLoop() bool { return app.OpenLoop(c.App.Written) }
+
+func (c *Panel) fields() []field {
+	if c.openLoop() {
+		return loadFields
+	}
+	return callFields
+}
+
+func (c *Panel) help() string {
+	if c.openLoop() {
+		return "Lists have commas, and a range is 0.1..1+0.1. A load is what each node offers, as a fraction of a link's bandwidth."
+	}
+	return "Lists have commas. Ranges are 8..1MiB, 8..1MiB*4 or 2..16+2. Among algorithms, all is every pattern, and ucc:all one library's."
+}
+
+func (c *Panel) invitation() string {
+	if c.openLoop() {
+		return "Run the sweep to see how latency grows with load, and where the network saturates."
+	}
+	return "Run the sweep to see which algorithm and radix is fastest at each size on this machine."
 }
 
 func (c *Panel) text(f field) string {
@@ -52,7 +86,7 @@ func (c *Panel) text(f field) string {
 	w := app.Workload(c.App.Written)
 	_, isCollective := collective.ParseCollective(w.Collective)
 	isOneCall := w.File == "" && w.Sequence == "" && app.Application(c.App.Written) == ""
-	if usualApplies := isOneCall && (isCollective || f.key == sweep.SizeKey); text == cleared || text == "" && !usualApplies {
+	if usualApplies := isOneCall && (isCollective || f.key == sweep.SizeKey || f.key == sweep.LoadKey); text == cleared || text == "" && !usualApplies {
 		return ""
 	}
 	return cmp.Or(text, f.usual)
@@ -64,7 +98,9 @@ func (c *Panel) edit(f field, text string) {
 
 // axes returns the fields as "key=values", the other keys first so that they vary slowest.
 func (c *Panel) axes() (axes []string) {
-	for _, f := range slices.Concat(fields[3:], fields[1:3], fields[:1]) {
+	fields := c.fields()
+	last := len(fields) - 1
+	for _, f := range slices.Concat(fields[last:], fields[1:last], fields[:1]) {
 		for text := range strings.SplitSeq(c.text(f), ";") {
 			if text = strings.TrimSpace(text); text != "" {
 				axes = append(axes, strings.TrimPrefix(f.key+"="+text, "="))
@@ -108,6 +144,11 @@ func (c *Panel) spread(study app.Study, s *sweep.Sweep) {
 
 // Compute redraws when rows have arrived: at every one while they are few, and then at every twentieth part.
 func (c *Panel) Compute() {
+	if c.seen != c.App.Experiment() {
+		if c.seen = c.App.Experiment(); c.isPresetsOwn() {
+			c.start()
+		}
+	}
 	if !c.asked.Equal(c.App.Source()) {
 		c.plan.Err = nil // it was about another text
 	}
@@ -115,7 +156,23 @@ func (c *Panel) Compute() {
 		return
 	}
 	if n := len(c.table.Rows); n != c.drawn && (n > c.drawn+c.drawn/20 || !c.runs.Running()) {
-		c.drawn, c.chart, c.winners = n, newTimeChart(c.table), newWinnerMap(c.table)
+		c.drawn = n
+		c.draw()
+	}
+}
+
+// isPresetsOwn says whether the sweep is one that a preset opens on. Only those start unasked, since they are known to be quick.
+func (c *Panel) isPresetsOwn() bool {
+	preset := c.App.Preset()
+	return preset.View[app.TabKey] == "sweep" && preset.Text == c.App.Source().Text &&
+		!slices.ContainsFunc(c.fields(), func(f field) bool { return c.App.View("sweep."+f.id) != preset.View["sweep."+f.id] })
+}
+
+func (c *Panel) draw() {
+	if c.winners, c.accepted = nil, nil; c.table.OpenLoop {
+		c.chart, c.accepted = newLoadCharts(c.table)
+	} else {
+		c.chart, c.winners = newTimeChart(c.table), newWinnerMap(c.table)
 	}
 }
 
@@ -126,6 +183,8 @@ func (c *Panel) status() string {
 		return fmt.Sprintf("%s of %s", widget.Count(done), widget.Counted(all, "run"))
 	case done < all:
 		return fmt.Sprintf("Stopped after %s of %s. Run the sweep again to go on.", widget.Count(done), widget.Counted(all, "run"))
+	case c.table.OpenLoop:
+		return widget.Counted(all, "run") + ". Click a point to open that run."
 	}
 	return widget.Counted(all, "run") + ". Click a point or a cell to open that run."
 }
@@ -155,6 +214,9 @@ func (c *Panel) flat() string {
 }
 
 func (c *Panel) columns() []string {
+	if c.table.OpenLoop {
+		return slices.Concat(c.table.Keys, loadColumns)
+	}
 	return append(slices.Clone(c.table.Keys), "Max", "Avg", "Min", "Notes")
 }
 
@@ -163,12 +225,21 @@ func (c *Panel) cells(i int) []string {
 	if row.Error != "" {
 		return append(slices.Clone(row.Values), "", "", "", row.Error)
 	}
+	if row.LoadPoint != nil {
+		return slices.Concat(row.Values, loadCells(row))
+	}
 	time := figure.Seconds.Format
 	return append(slices.Clone(row.Values), time(row.Seconds), time(row.AvgSeconds), time(row.MinSeconds), row.Notes)
 }
 
-func (c *Panel) openPoint(t figure.Target) { c.open(c.chart.points[t.Group][t.Index]) }
-func (c *Panel) openCell(t figure.Target)  { c.open(c.winners.points[t.Index]) }
+// openPoint serves both charts of a load, which have the same series.
+func (c *Panel) openPoint(t figure.Target) {
+	if points := c.chart.points[t.Group]; points != nil {
+		c.open(points[t.Index])
+	}
+}
+
+func (c *Panel) openCell(t figure.Target) { c.open(c.winners.points[t.Index]) }
 
 // open also removes the knobs that the point's algorithm lacks.
 func (c *Panel) open(p sweep.Point) {
@@ -188,6 +259,13 @@ var downloads = []download{
 	{sweep.OSU, "Download OSU tables", "sweep.txt", "text/plain"},
 	{sweep.CSV, "CSV", "sweep.csv", "text/csv"},
 	{sweep.JSON, "JSON", "sweep.json", "application/json"},
+}
+
+func (c *Panel) label(d download) string {
+	if d.format == sweep.OSU && c.table.OpenLoop {
+		return "Download tables"
+	}
+	return d.label
 }
 
 func (c *Panel) download(d download) {
