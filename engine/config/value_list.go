@@ -6,6 +6,7 @@ import (
 
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/support/words"
+	"github.com/toruscope/toruscope/engine/units"
 )
 
 // integers is a list such as [8,8,8], [8 8 8], 8,8,8 or 8x8x8.
@@ -13,6 +14,26 @@ func integers(field *[]int, lowest, highest int) Value {
 	return bind(field, IntegersType, func(text string) ([]int, error) {
 		return parseEach(text, "xX×*", within(lowest, highest, parseInt))
 	}).ranged("each at least %d", lowest)
+}
+
+// sizes is a list such as [1KiB, 4 KiB, 0] or [8 16 32].
+func sizes(field *[]units.Bytes) Value {
+	return bind(field, ListType, func(text string) (values []units.Bytes, err error) {
+		if values, err = parseEach(text, "", units.ParseBytes); err == nil {
+			return values, nil
+		}
+		if strings.Contains(strings.ReplaceAll(text, " ", ""), ",,") {
+			return nil, err
+		}
+		for _, item := range splitList(unwrap(text, '(', ')')) { // a unit may stand apart from its number
+			size, err := units.ParseBytes(item)
+			if err != nil {
+				return nil, err
+			}
+			values = append(values, size)
+		}
+		return values, nil
+	})
 }
 
 func booleans(field *[]bool) Value {

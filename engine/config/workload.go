@@ -16,6 +16,9 @@ type Workload struct {
 	Algorithm    string
 	AlgorithmFor []string // each a collective and its algorithm
 	Size         units.Bytes
+	Sizes        []units.Bytes // by block; nil unless they are listed
+	SizesFile    string
+	Skew         float64
 	Radix        string // a number, "auto", or a list by size range
 	Segment      units.Bytes
 	Window       int
@@ -64,6 +67,12 @@ func (w *Workload) keys() []Key {
 			Help: "A name from the catalogue, or a library's, such as simgrid:lr. Without one the size chooses, unless defaults is bare."},
 		{Name: "size", Value: size(&w.Size, 0), Default: "64KiB; 4KiB with a load", derive: w.byLoad("64KiB", "4KiB"), Suggest: []string{"8B", "1KiB", "64KiB", "1MiB", "16MiB"},
 			Help: "The vector of a bcast, reduce or allreduce; otherwise one rank's block, or one message of a pattern."},
+		{Name: "sizes", Value: sizes(&w.Sizes), Suggest: []string{"[1KiB, 64KiB]"},
+			Help: "The blocks of a v collective or a reduce_scatter, by rank, in place of size. A shorter list repeats. In an alltoallv they go by receiver."},
+		{Name: "sizes_file", Value: fileName(&w.SizesFile),
+			Help: "Those sizes as a CSV file: one row or column or, for an alltoallv, a matrix with a row for each sender."},
+		{Name: "skew", Value: number(&w.Skew, 1, 1000), Default: "1", Suggest: []string{"2", "8"},
+			Help: "Draws those sizes at random, from the seed: size on average, and up to so many times as much."},
 		{Name: "radix", Value: word(&w.Radix), Suggest: []string{"2", "4", "8", "auto"},
 			Help: "A number, auto, or a list by size range."},
 		{Name: "segment", Value: size(&w.Segment, 0), Default: "0",
@@ -126,7 +135,7 @@ func (l *Level) keys(scope, where string) []Key {
 func (w *Workload) Set(name, text string) error {
 	var names []string
 	for _, k := range w.keys() {
-		if slices.Contains([]string{"collective", "algorithm", "sequence", "repeat", "file", "algorithm_for", "load", "warm_up", "interval"}, k.Name) {
+		if slices.Contains([]string{"collective", "algorithm", "sequence", "repeat", "file", "sizes_file", "algorithm_for", "load", "warm_up", "interval"}, k.Name) {
 			continue
 		}
 		names = append(names, k.Name)

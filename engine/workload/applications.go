@@ -90,7 +90,7 @@ func (s *scriptBuilder) add(calls []apps.Call, iterations int) {
 		if from.Groups == nil {
 			c, s.err = applicationCall(from, s.layout)
 		} else {
-			c, s.err = groupCall(s.layout, from.Groups, func(l collective.Layout) (call, error) { return applicationCall(from, l) })
+			c, s.err = groupCall(s.layout, from.Groups, false, func(l collective.Layout, _ []program.Rank) (call, error) { return applicationCall(from, l) })
 		}
 		c.name, c.times = from.Name, times[i]*iterations
 		s.job.calls = append(s.job.calls, c.withContext(s.context))

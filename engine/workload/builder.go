@@ -47,6 +47,9 @@ func newBuilder(cfg *config.Config, m *topology.Machine, index int) *builder {
 	b.job.Job = Job{Name: strings.TrimPrefix(app.Scope, "node."), Start: app.Start, MPI: app.MPI}
 	b.job.overlaps = cfg.Node.Progress == config.Async
 	b.ranks, b.ppn = cfg.Launch(index)
+	if b.ranks == 0 {
+		b.ranks = ranksOfSizes(cfg, index)
+	}
 	b.ranksKey, b.ppnKey = b.blame(index, "ranks", "size"), b.blame(index, "ppn", "tasks_per_node")
 	b.asked = cfg.Asked(b.scope)
 	return b

@@ -40,10 +40,15 @@ func (b *builder) newCall(settings config.Workload) (call, error) {
 	if settings.Over != nil {
 		return b.callOver(settings)
 	}
+	sizes, err := b.blockSizes(settings, b.ranks)
+	if err != nil {
+		return call{}, err
+	}
+	settings.Sizes = sizes.of(nil, b.ranks)
 	return b.callOn(b.layout, settings)
 }
 
-// callOn makes it for ranks that lie so on the machine.
+// callOn makes it for ranks that lie so on the machine. settings.Sizes is nil, or has every block.
 func (b *builder) callOn(layout collective.Layout, settings config.Workload) (call, error) {
 	kind, isPattern := traffic.Lookup(settings.Collective)
 	if !isPattern {
@@ -71,7 +76,10 @@ func (b *builder) newPlan(layout collective.Layout, s config.Workload) (*collect
 		return nil, unknownCall(s.Collective)
 	}
 	b.use("memory")
-	b.useUnlessOwn("algorithm", "size", "element_size")
+	b.useUnlessOwn("algorithm", "element_size")
+	if s.Sizes == nil {
+		b.useUnlessOwn("size")
+	}
 	if name == "barrier" && b.settings.Sequence+b.settings.File == "" {
 		b.noteSizeOfBarrier()
 	}
@@ -80,7 +88,7 @@ func (b *builder) newPlan(layout collective.Layout, s config.Workload) (*collect
 		s.Segment = b.librarySegment(s)
 	}
 	plan, err := collective.New(collective.Request{
-		Collective: name, Algorithm: s.Algorithm, Size: s.Size, ElementSize: s.ElementSize,
+		Collective: name, Algorithm: s.Algorithm, Size: s.Size, Sizes: s.Sizes, ElementSize: s.ElementSize,
 		Segment: s.Segment, Root: s.Root, Window: s.Window, Radix: s.Radix, Memory: s.Memory,
 		InNode: collective.Level(s.InNode), BetweenNodes: collective.Level(s.BetweenNodes), Layout: layout,
 		BySize: b.cfg.Defaults == config.Realistic,

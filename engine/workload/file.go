@@ -88,11 +88,17 @@ func Files(cfg *config.Config) (input.Files, error) {
 	return files, err
 }
 
-// Sized returns cfg with the ranks of the file that it replays, if neither they nor
+// Sized returns cfg with the ranks of the file that it replays or takes sizes from, if neither they nor
 // the machine's geometry are given, so that the default machine holds them.
 func Sized(cfg *config.Config) (*config.Config, error) {
 	settings, scope := cfg.WorkloadOf(0)
-	if settings.File == "" || cfg.Workload.Ranks != 0 || cfg.IsSet("topology.geometry") {
+	if cfg.Workload.Ranks != 0 || cfg.IsSet("topology.geometry") {
+		return cfg, nil
+	}
+	if ranks := ranksOfSizes(cfg, 0); ranks > 0 {
+		return cfg.With("workload.ranks=" + strconv.Itoa(ranks))
+	}
+	if settings.File == "" {
 		return cfg, nil
 	}
 	_, text, err := cfg.ReadFile(scope + ".file")

@@ -25,8 +25,9 @@ type seat struct {
 
 const noSeat = -1
 
-// groupCall returns the call that each list of ranks makes on its own. newCall makes it for the layout of one.
-func groupCall(job collective.Layout, members [][]program.Rank, newCall func(collective.Layout) (call, error)) (call, error) {
+// groupCall returns the call that each list of ranks makes on its own. newCall makes it for one of them,
+// and that serves all that lie alike unless each is distinct.
+func groupCall(job collective.Layout, members [][]program.Rank, distinct bool, newCall func(collective.Layout, []program.Rank) (call, error)) (call, error) {
 	g := &groups{seats: slices.Repeat([]seat{{comm: noSeat}}, job.Ranks)}
 	all := call{times: 1, newStage: g.newStage}
 	known := map[string]int32{}
@@ -34,8 +35,8 @@ func groupCall(job collective.Layout, members [][]program.Rank, newCall func(col
 		layout := layoutOf(job, ranks)
 		key := layoutKey(layout)
 		index, seen := known[key]
-		if !seen {
-			c, err := newCall(layout)
+		if !seen || distinct {
+			c, err := newCall(layout, ranks)
 			if err != nil {
 				return call{}, err
 			}

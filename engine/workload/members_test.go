@@ -11,7 +11,7 @@ import (
 
 func TestOnlyTheMembersOfACommunicatorMakeItsCall(t *testing.T) {
 	layout := collective.Layout{Ranks: 6, NodeOf: []topology.Node{0, 1, 2, 3, 4, 5}}
-	c, err := groupCall(layout, [][]program.Rank{{4, 1}, {5, 0, 2}}, func(l collective.Layout) (call, error) {
+	c, err := groupCall(layout, [][]program.Rank{{4, 1}, {5, 0, 2}}, false, func(l collective.Layout, _ []program.Rank) (call, error) {
 		plan, err := collective.New(collective.Request{Collective: "bcast", Algorithm: "flat", Layout: l})
 		return collectiveCall(plan), err
 	})

@@ -9,6 +9,7 @@ import (
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/support/words"
 	"github.com/toruscope/toruscope/engine/workload/collective"
+	"github.com/toruscope/toruscope/engine/workload/program"
 	"github.com/toruscope/toruscope/engine/workload/traffic"
 )
 
@@ -37,7 +38,14 @@ func (b *builder) callOver(settings config.Workload) (call, error) {
 	for _, d := range over {
 		settings.Grid = append(settings.Grid, grid[d])
 	}
-	c, err := groupCall(b.layout, members, func(layout collective.Layout) (call, error) { return b.callOn(layout, settings) })
+	sizes, err := b.blockSizes(settings, len(members[0]))
+	if err != nil {
+		return call{}, err
+	}
+	c, err := groupCall(b.layout, members, sizes != nil && !sizes.byGroup, func(layout collective.Layout, ranks []program.Rank) (call, error) {
+		settings.Sizes = sizes.of(ranks, len(ranks))
+		return b.callOn(layout, settings)
+	})
 	if err != nil {
 		d := diag.From(err)
 		d.Message = fmt.Sprintf("in a group of %s, %s", words.Count(len(members[0]), "rank"), d.Message)

@@ -2,6 +2,7 @@ package workload
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"maps"
 	"slices"
@@ -26,24 +27,25 @@ func (b *builder) traceCalls(listed []titrace.Call) (calls []call, starts []grap
 	}
 	// Programs make the same few calls again and again, and those share a plan.
 	type signature struct {
-		name          string
+		name, blocks  string
 		size, element units.Bytes
 		root          program.Rank
 	}
 	known, tags := map[signature]int{}, 0
 	for _, c := range listed {
-		c = evenBlocks(c)
-		key, uneven := signature{c.Name, c.Size, c.ElementSize, c.Root}, c.Blocks != nil || c.Matrix != nil
+		var blocks []byte
+		for _, size := range blocksOf(c) {
+			blocks = binary.AppendVarint(blocks, int64(size))
+		}
+		key := signature{c.Name, string(blocks), c.Size, c.ElementSize, c.Root}
 		index, seen := known[key]
-		if !seen || uneven {
+		if !seen {
 			made, err := b.traceCall(c)
 			if err != nil {
 				return nil, nil, err
 			}
 			index, calls, tags = len(calls), append(calls, made), max(tags, made.tags)
-			if !uneven {
-				known[key] = index
-			}
+			known[key] = index
 		}
 		starts = append(starts, graph.Op{Kind: graph.Call, Amount: int64(index)})
 	}
@@ -57,21 +59,24 @@ func (b *builder) traceCalls(listed []titrace.Call) (calls []call, starts []grap
 	return calls, starts, nil
 }
 
-// evenBlocks turns a reduce-scatter of equal blocks into the catalogue's.
-func evenBlocks(c titrace.Call) titrace.Call {
-	if c.Name == "reduce_scatter" && slices.Min(c.Blocks) == slices.Max(c.Blocks) {
-		c.Size, c.Blocks = c.Blocks[0], nil
+// blocksOf returns the sizes of a call's blocks, or nil if it has one size.
+func blocksOf(c titrace.Call) []units.Bytes {
+	if c.Matrix != nil {
+		return slices.Concat(c.Matrix...)
 	}
-	return c
+	return c.Blocks
 }
 
 func (b *builder) traceCall(c titrace.Call) (call, error) {
-	if p := directSchedule(c, b.ranks); p != nil {
-		return patternCall(c.Name, p, b.ranks), nil
+	if c.Name == "scan" || c.Name == "exscan" { // which the catalogue lacks
+		return patternCall(c.Name, traffic.Scan(b.ranks, c.Size), b.ranks), nil
 	}
 	settings := b.settingsFor(c.Name, "")
 	settings.Algorithm = cmp.Or(settings.Algorithm, "simgrid:default")
 	settings.Size, settings.ElementSize, settings.Root = c.Size, c.ElementSize, int(c.Root)
+	if settings.Sizes = blocksOf(c); settings.Sizes != nil && c.Name != "reduce_scatter" {
+		settings.ElementSize = 1 // the ranks may use different datatypes
+	}
 	return b.callOn(b.layout, settings)
 }
 
@@ -91,23 +96,4 @@ func (b *builder) noteAlgorithms(plans []*collective.Plan) {
 	for i, algorithm := range slices.Sorted(maps.Keys(users)) {
 		b.notes = slices.Insert(b.notes, i, fmt.Sprintf("The trace uses %s for %s.", algorithm, strings.Join(users[algorithm], ", ")))
 	}
-}
-
-// directSchedule returns the schedule of a call that the catalogue lacks, or nil.
-func directSchedule(c titrace.Call, ranks int) traffic.Pattern {
-	switch {
-	case c.Name == "scan" || c.Name == "exscan":
-		return traffic.Scan(ranks, c.Size)
-	case c.Name == "gatherv":
-		return traffic.Gatherv(int(c.Root), c.Blocks)
-	case c.Name == "scatterv":
-		return traffic.Scatterv(int(c.Root), c.Blocks)
-	case c.Name == "allgatherv":
-		return traffic.Allgatherv(c.Blocks)
-	case c.Blocks != nil:
-		return traffic.ReduceScatterv(c.Blocks)
-	case c.Matrix != nil:
-		return traffic.Alltoallv(ranks, func(from, to int) units.Bytes { return c.Matrix[from][to] })
-	}
-	return nil
 }

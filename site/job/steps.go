@@ -77,6 +77,9 @@ func resized(x *engine.Experiment, ranks int) (*config.Config, error) {
 	if settings.File != "" || x.Config.Running(&x.Config.Apps[0]) != "" {
 		return nil, diag.Newf("a replay or an application can be drawn only on its own %d ranks", x.Workload.Ranks).Advise("the timeline shows its messages")
 	}
+	if settings.Sizes != nil || settings.SizesFile != "" {
+		return nil, diag.Newf("listed sizes can be drawn only on their own %d ranks", x.Workload.Ranks).Advise("the timeline shows the messages")
+	}
 	perNode := min(x.Config.Workload.PPN, max(ranks/2, 1))
 	keys := []string{fmt.Sprint("workload.ranks=", ranks), fmt.Sprint("workload.ppn=", perNode), "defaults=" + string(x.Config.Defaults)}
 	for _, name := range x.Config.Asked(scope) {

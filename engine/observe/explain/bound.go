@@ -41,12 +41,15 @@ func crossing(collective schedule.Collective, size, a, b float64, rootInA bool) 
 // lowerBound returns the larger of two bounds: the way to the farthest rank, and the narrowest cut that the data must cross.
 func (run Run) lowerBound() (b bound) {
 	settings, _ := run.Config.WorkloadOf(0)
-	w, size := run.Workload, settings.Size
-	collective := schedule.Collective(w.Collective)
+	w, size := run.Workload, units.Bytes(0)
+	if w.Plan != nil {
+		size = w.Plan.Size()
+	}
+	collective := schedule.Collective(w.Collective).Even()
 	if run.Result.Machine.MoreNICs != nil {
 		return b // the bounds take each node to have one way in and out
 	}
-	if w.Plan == nil || len(w.Jobs) > 1 || collective == schedule.PingPong || size == 0 && collective != schedule.Barrier {
+	if w.Plan == nil || w.Plan.Uneven() || len(w.Jobs) > 1 || collective == schedule.PingPong || size == 0 && collective != schedule.Barrier {
 		return b
 	}
 	ranksOn, nodes := make([]float64, run.Result.Machine.Nodes()), 0.0

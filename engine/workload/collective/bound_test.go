@@ -19,7 +19,7 @@ type bound struct {
 // boundOf returns the lower bound for a plan's collective, size and placement, whatever its algorithm.
 func boundOf(p *Plan) bound {
 	s := p.schedule
-	if s.Ranks == 1 {
+	if s.Ranks == 1 || p.Uneven() {
 		return bound{}
 	}
 	b := bound{rank: leastTraffic(s.Problem, s.Ranks, 1, 1)}
@@ -41,7 +41,7 @@ func boundOf(p *Plan) bound {
 // leastTraffic returns the bytes that must cross, in one direction, the edge of one of several
 // groups of ranks: one of the given size, or the root's.
 func leastTraffic(p schedule.Problem, groups, size, rootSize int) units.Bytes {
-	switch p.Collective {
+	switch p.Collective.Even() {
 	case schedule.Allreduce:
 		// Each element needs 2(groups-1) transfers, as gossip does, and some group makes its share of them.
 		return 2*p.Size - (2*p.Size+units.Bytes(groups)-1)/units.Bytes(groups)

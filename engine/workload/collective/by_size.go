@@ -39,7 +39,7 @@ func ruleFor(collective schedule.Collective, layout Layout) (rule sizeRule, exis
 		return sizeRule{"knomial", kib, "srg_knomial"}, true
 	case schedule.Alltoall:
 		return sizeRule{"bruck", limit(kib, 128), "pairwise"}, true
-	case schedule.Allgather:
+	case schedule.Allgather, schedule.Allgatherv:
 		return sizeRule{"knomial", limit(128*kib, 512), "ring"}, layout.Ranks <= longestRing
 	case schedule.ReduceScatter:
 		return sizeRule{"knomial", limit(8*kib, 512), "ring"}, layout.Ranks <= longestRing
@@ -65,7 +65,7 @@ func (r Request) algorithm(collective schedule.Collective) (n named, note string
 		return n, "", err
 	}
 	usual, other, side := rule.short, rule.long, "up to"
-	if r.Size > rule.limit {
+	if r.meanSize() > rule.limit {
 		usual, other, side = rule.long, rule.short, "above"
 	}
 	n, _ = find(keyAlgorithm, collective, usual) // the rules name patterns, as a test checks

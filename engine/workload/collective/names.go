@@ -22,7 +22,10 @@ func libraries() []catalog.Library {
 
 // Collectives returns the names of the collectives, the default first.
 func Collectives() []string {
-	return []string{"allreduce", "bcast", "reduce", "allgather", "alltoall", "reduce_scatter", "gather", "scatter", "barrier", "pingpong"}
+	return []string{
+		"allreduce", "bcast", "reduce", "allgather", "alltoall", "reduce_scatter", "gather", "scatter", "barrier", "pingpong",
+		"allgatherv", "alltoallv", "gatherv", "scatterv",
+	}
 }
 
 // squash drops what people spell differently in a name: letter case and separators.
@@ -41,7 +44,7 @@ func ParseCollective(name string) (string, bool) {
 	switch word {
 	case "broadcast":
 		word = "bcast"
-	case "reducescatterblock":
+	case "reducescatterblock", "reducescatterv":
 		word = "reducescatter"
 	}
 	for _, known := range Collectives() {
@@ -56,6 +59,12 @@ func ParseCollective(name string) (string, bool) {
 func Rooted(collective string) bool {
 	name, _ := ParseCollective(collective)
 	return schedule.Collective(name).Rooted()
+}
+
+// TakesSizes reports whether the blocks of a collective may differ in size.
+func TakesSizes(collective string) bool {
+	name, _ := ParseCollective(collective)
+	return schedule.Collective(name).TakesSizes()
 }
 
 func findCollective(name string) (schedule.Collective, error) {

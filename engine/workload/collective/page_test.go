@@ -7,6 +7,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/toruscope/toruscope/engine/workload/collective/schedule"
 )
 
 //go:generate go test -run TestAlgorithmsPage -update
@@ -38,15 +40,24 @@ func cataloguePage() string {
 		page += fmt.Sprintf("- `%s:` %s\n", library.Prefix, library.Source)
 	}
 	for _, collective := range Collectives() {
-		patterns, names := "", ""
+		patterns, names, even := "", "", string(schedule.Collective(collective).Even())
+		var shared []string
 		for _, a := range Algorithms(collective) {
-			if a.Library == "" {
+			if same, err := Lookup(even, a.Name); even != collective && a.Library == "" && err == nil && same.Library == "" {
+				shared = append(shared, nameCell(Algorithm{Name: a.Name, Default: a.Default}))
+			} else if a.Library == "" {
 				patterns += tableRow(nameCell(a), helpCell(a), a.Cost, knobsCell(a.Knobs), a.Source)
 			} else {
 				names += tableRow(nameCell(a), cmp.Or(a.Pattern, "a selector"), helpCell(a), knobsCell(a.Knobs))
 			}
 		}
-		page += "\n### " + collective + "\n\n| Pattern | What it does | Cost | Knobs | Source |\n|---|---|---|---|---|\n" + patterns
+		page += "\n### " + collective + "\n"
+		if shared != nil {
+			page += "\nAs in " + even + ": " + strings.Join(shared, ", ") + ".\n"
+		}
+		if patterns != "" {
+			page += "\n| Pattern | What it does | Cost | Knobs | Source |\n|---|---|---|---|---|\n" + patterns
+		}
 		if names != "" {
 			page += "\n| Library's name | Pattern | Its form | Knobs |\n|---|---|---|---|\n" + names
 		}

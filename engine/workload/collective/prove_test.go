@@ -12,6 +12,7 @@ import (
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/collective/schedule"
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
@@ -77,8 +78,18 @@ func randomRequest(random *rand.Rand, collective, algorithm string, trial int) R
 	size := units.Bytes(count) * element
 	radix := func() string { return pick(random, "", "2", "3", "4", strconv.Itoa(2+random.IntN(11))) }
 	level := func() Level { return Level{pick(random, "", "flat", "binomial"), radix()} }
+	var sizes []units.Bytes
+	if kind := schedule.Collective(collective); kind.TakesSizes() && trial%4 != 3 {
+		empty := pick(random, 0, 0.3, 0.9) // the share of the blocks that are
+		sizes = make([]units.Bytes, kind.Blocks(ranks))
+		for i := range sizes {
+			if random.Float64() >= empty {
+				sizes[i] = units.Bytes(random.IntN(count+2)) * element
+			}
+		}
+	}
 	return Request{
-		Collective: collective, Algorithm: algorithm, Size: size, ElementSize: element,
+		Collective: collective, Algorithm: algorithm, Size: size, Sizes: sizes, ElementSize: element,
 		Root: random.IntN(ranks), Layout: randomLayout(random, ranks), Radix: radix(),
 		Segment: pick(random, 0, 1+size/units.Bytes(1+random.IntN(6))), Window: pick(random, 0, 0, 1, 2, 5),
 		Memory: pick(random, "host", "cuda"),
@@ -127,13 +138,13 @@ func TestEveryAlgorithmIsCorrect(t *testing.T) {
 // Among the leaders of uneven nodes blocks differ in size, and inside nodes many teams run side by side.
 func TestEveryAlgorithmServesAsALevel(t *testing.T) {
 	everyAlgorithm(t, func(t *testing.T, collective string, a Algorithm, random *rand.Rand) {
-		if a.Knobs.Levels || collective == "pingpong" || collective == "alltoall" {
+		if a.Knobs.Levels || collective == "pingpong" || collective == "alltoall" || schedule.Collective(collective).Even() != schedule.Collective(collective) {
 			return
 		}
 		for trial := range trials() / 8 {
 			r := randomRequest(random, collective, twoLevel, 10)
 			nodes := pick(random, 4, 6, 8, 9)
-			r.Layout, r.Root = Layout{Ranks: 3 * nodes}, random.IntN(3*nodes)
+			r.Layout, r.Root, r.Sizes = Layout{Ranks: 3 * nodes}, random.IntN(3*nodes), nil
 			for rank := range r.Layout.Ranks {
 				r.Layout.NodeOf = append(r.Layout.NodeOf, topology.Node(pick(random, rank%nodes, random.IntN(nodes))))
 			}

@@ -86,7 +86,7 @@ func replay(t *testing.T, lines string) (compared int) {
 }
 
 func TestSimGridRecordings(t *testing.T) {
-	for _, collective := range Collectives()[:9] {
+	for _, collective := range slices.Concat(Collectives()[:9], []string{"allgatherv", "alltoallv"}) {
 		if compared := replay(t, reftest.Read(t, "simgrid", "sends", collective+".jsonl.gz")); compared < 50 {
 			t.Errorf("only %d runs of %s were compared", compared, collective)
 		}

@@ -18,7 +18,9 @@ type Request struct {
 	// BySize lets the size choose the algorithm if none is named. Otherwise the first of the catalogue runs.
 	BySize bool
 	// Size is the vector of a bcast, reduce or allreduce, and otherwise one rank's block.
-	Size        units.Bytes
+	Size units.Bytes
+	// Sizes, unless nil, replaces Size with a size for each block: by rank or, in an alltoallv, by sender and then receiver.
+	Sizes       []units.Bytes
 	ElementSize units.Bytes
 	Root        int
 	Layout      Layout
@@ -39,6 +41,7 @@ const (
 	keyCollective = "workload.collective"
 	keyAlgorithm  = "workload.algorithm"
 	keySize       = "workload.size"
+	keySizes      = "workload.sizes"
 	keyElement    = "workload.element_size"
 	keyRoot       = "workload.root"
 	keyRanks      = "workload.ranks"
@@ -60,6 +63,11 @@ func (r Request) problem(collective schedule.Collective) (schedule.Problem, erro
 	}
 	if !collective.Rooted() {
 		p.Root = 0
+	}
+	if r.Sizes != nil {
+		if err := r.cut(&p); err != nil {
+			return p, err
+		}
 	}
 	if p.Element == 0 {
 		p.Element = 1
@@ -100,7 +108,7 @@ func (r Request) settings(p schedule.Problem) (s schedule.Settings, err error) {
 		Unspecified: r.Algorithm == "" && r.Radix == "",
 	}
 	size := p.Size // as UCC measures it
-	if p.Collective == schedule.Allgather || p.Collective == schedule.Alltoall {
+	if even := p.Collective.Even(); even == schedule.Allgather || even == schedule.Alltoall {
 		size *= units.Bytes(p.Ranks)
 	}
 	if s.WantRadix, err = radixFor(keyRadix, r.Radix, size, s.Device); err != nil {

@@ -14,7 +14,7 @@ const twoLevel = "two_level"
 // nodePhases returns the collectives that run inside the nodes before and after the one among
 // their leaders ("" for none), and the method that joins the three.
 func nodePhases(collective schedule.Collective) (in, out schedule.Collective, join func(pattern.TwoLevel)) {
-	switch collective {
+	switch collective.Even() {
 	case schedule.Bcast:
 		return "", schedule.Bcast, pattern.TwoLevel.Bcast
 	case schedule.Reduce:

@@ -100,19 +100,15 @@ func incast(p Params) (Pattern, error) {
 	if p.Root >= p.Ranks {
 		return nil, diag.KeyErrorf("workload.root", "there is no rank %d", p.Root).Advise("ranks run from 0 to %d", p.Ranks-1)
 	}
-	return toRoot(p.Ranks, p.Root, func(int) units.Bytes { return p.Size }), nil
-}
-
-func toRoot(ranks, root int, size func(r int) units.Bytes) Pattern {
 	return oneStep(func(r int, s *program.Step) {
-		if r != root {
-			send(s, root, size(r))
+		if r != p.Root {
+			send(s, p.Root, p.Size)
 			return
 		}
-		for from := range ranks {
-			if from != root {
-				recv(s, from, size(from))
+		for from := range p.Ranks {
+			if from != p.Root {
+				recv(s, from, p.Size)
 			}
 		}
-	})
+	}), nil
 }

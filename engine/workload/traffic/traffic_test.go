@@ -54,11 +54,7 @@ func build(t *testing.T, name string, p Params) Pattern {
 
 func TestEverySendHasItsReceive(t *testing.T) {
 	for ranks := 1; ranks <= 70; ranks++ {
-		blocks := make([]units.Bytes, ranks)
-		for r := range blocks {
-			blocks[r] = units.Bytes(r % 3)
-		}
-		patterns := []Pattern{Gatherv(ranks/2, blocks), Scatterv(ranks/2, blocks), Allgatherv(blocks), ReduceScatterv(blocks), Scan(ranks, 8)}
+		patterns := []Pattern{Scan(ranks, 8)}
 		for _, k := range Kinds() {
 			patterns = append(patterns, build(t, k.Name, Params{Ranks: ranks, Size: 8, Root: ranks / 3, Distance: -5, Seed: ranks}))
 		}

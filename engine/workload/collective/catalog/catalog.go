@@ -129,7 +129,7 @@ func CopyAll(algorithm func(schedule.Call)) func(schedule.Call) {
 // CopyOwn returns an algorithm that first copies a rank's own block to its place.
 func CopyOwn(algorithm func(schedule.Call)) func(schedule.Call) {
 	return func(c schedule.Call) {
-		c.Copy(c.Size)
+		c.CopyOwn()
 		algorithm(c)
 	}
 }

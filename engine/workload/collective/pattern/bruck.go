@@ -42,20 +42,29 @@ func BruckAllgather(c Call, radix int) {
 // what it sends so many times, to pack and unpack it.
 func BruckAlltoall(c Call, radix int, copies units.Bytes) {
 	n, distances := c.N, powers(c.N, radix)
+	// eachBlock visits what member r sends so many places on, in the round of the digit d.
+	eachBlock := func(r, d, hop int, visit func(Span)) {
+		for run := hop; run < n; run += d * radix {
+			for gone := range min(d, n-run) { // the distance that the block has come
+				visit(c.Pair(wrap(r-gone, n), wrap(r+run, n)))
+			}
+		}
+	}
 	c.Phase("exchange", len(distances), func(s *Step, r, i int) {
 		d := distances[i]
 		for hop := d; hop < min(radix*d, n); hop += d {
 			blocks := n/(d*radix)*d + min(max(n%(d*radix)-hop, 0), d)
-			size := units.Bytes(blocks) * c.Size
-			if s.SendPacked(wrap(r+hop, n), size) {
-				for run := hop; run < n; run += d * radix {
-					for gone := range min(d, n-run) { // the distance that the block has come
-						s.Carry(c.Pair(wrap(r-gone, n), wrap(r+run, n)))
-					}
-				}
+			sent, received := units.Bytes(blocks)*c.Size, units.Bytes(blocks)*c.Size
+			if c.Uneven() {
+				sent, received = 0, 0
+				eachBlock(r, d, hop, func(block Span) { sent += block.Len })
+				eachBlock(wrap(r-hop, n), d, hop, func(block Span) { received += block.Len })
 			}
-			s.Recv(wrap(r-hop, n), schedule.Sized(size))
-			s.Copy(copies * size)
+			if s.SendPacked(wrap(r+hop, n), sent) {
+				eachBlock(r, d, hop, s.Carry)
+			}
+			s.Recv(wrap(r-hop, n), schedule.Sized(received))
+			s.Copy(copies * sent)
 			s.Pack(2 * blocks) // those that leave, and those that come
 		}
 	})

@@ -13,6 +13,10 @@ type Direct struct {
 	Preposted bool
 	// Self sends a member's own block as a real message, before the others.
 	Self bool
+	// OwnTurn lets a member's own block fill a place in the first batch, though it is not sent.
+	OwnTurn bool
+	// SkipEmpty sends no message for an empty block of an alltoall whose blocks differ in size.
+	SkipEmpty bool
 }
 
 // Order says whom a member meets at turn i, from 1 to N-1.
@@ -59,8 +63,12 @@ func Pairwise(n int) Order {
 
 // Alltoall sends each peer the block that is meant for it.
 func (d Direct) Alltoall(c Call) {
+	if c.Uneven() {
+		d.unevenAlltoall(c)
+		return
+	}
 	own := Span{Len: c.Size}
-	if n := c.N; d == (Direct{Batch: 1, Sliding: d.Sliding}) { // the plain shift, without a call for each end
+	if n := c.N; d == (Direct{Batch: 1, Sliding: d.Sliding, SkipEmpty: d.SkipEmpty}) { // the plain shift, without a call for each end
 		c.Phase("exchange", n-1, func(s *Step, r, i int) {
 			to := wrap(r+1+i, n)
 			s.Sendrecv(to, c.Pair(r, to), wrap(r-1-i, n), own)
@@ -70,6 +78,19 @@ func (d Direct) Alltoall(c Call) {
 	d.run(c, "exchange",
 		func(s *Step, r, to int) { s.Send(to, c.Pair(r, to)) },
 		func(s *Step, _, from int) { s.Recv(from, own) })
+}
+
+func (d Direct) unevenAlltoall(c Call) {
+	send := func(s *Step, r, to int) {
+		if block := c.Pair(r, to); block.Len > 0 || !d.SkipEmpty {
+			s.Send(to, block)
+		}
+	}
+	d.run(c, "exchange", send, func(s *Step, r, from int) {
+		if block := c.Pair(from, r); block.Len > 0 || !d.SkipEmpty {
+			s.Recv(from, block)
+		}
+	})
 }
 
 // Allgather sends each peer the member's own block.
@@ -91,7 +112,7 @@ type transfer func(s *Step, r, peer int)
 
 func (d Direct) run(c Call, name string, send, recv transfer) {
 	n, first := c.N, 1
-	if d.Self || d.Order == Tournament {
+	if d.Self || d.OwnTurn || d.Order == Tournament {
 		first = 0
 	}
 	// post posts the receives of some turns, and then the sends of some.

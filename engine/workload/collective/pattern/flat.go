@@ -74,12 +74,12 @@ func FlatReduce(c Call) { TreeReduce(c, tree.Flat(c.N, c.Root).Reversed(), Block
 
 // FlatGather has the root receive from so many members at a time, in ascending order.
 func FlatGather(c Call, batch int) {
-	c.RootCopy(c.Size)
+	c.RootCopy(c.Own(c.Root))
 	TreeGather(c, tree.Flat(c.N, c.Root), batch)
 }
 
 // FlatScatter has the root send to so many members at a time, in ascending order.
 func FlatScatter(c Call, batch int) {
-	c.RootCopy(c.Size)
+	c.RootCopy(c.Own(c.Root))
 	TreeScatter(c, tree.Flat(c.N, c.Root), batch)
 }

@@ -23,7 +23,7 @@ func (d Direct) Barriers(c Call) {
 		case i%3 < 2:
 			flatBarrierStep(s, r, i%3, n)
 		case to == r:
-			s.Copy(c.Size)
+			s.Copy(c.Own(r))
 		default:
 			s.Sendrecv(to, c.Pair(r, to), from, c.Pair(from, r))
 		}

@@ -1,5 +1,11 @@
 package pattern
 
+import (
+	"sort"
+
+	"github.com/toruscope/toruscope/engine/units"
+)
+
 // Ring passes blocks from each member to the next, in N-1 steps.
 type Ring struct {
 	Owns  int // member r ends a reduce-scatter, and starts an allgather, with block r + Owns
@@ -66,6 +72,36 @@ func (g Ring) Allgather(c Call) {
 		s.Send(wrap(r+1, n), cut.Block(first-i))
 		for j, end := g.due(s, i, n); j < end; j++ {
 			s.Recv(wrap(r-1, n), cut.Block(first-j-1))
+		}
+	})
+}
+
+// SegmentedRingAllgather is MPICH's ring for blocks that differ in size. A member passes on one segment in each
+// step, so that a large block fills the ring instead of holding it up. An empty block takes a step, but no message.
+func SegmentedRingAllgather(c Call, segment units.Bytes) {
+	// All the segments, from block 0 downward round the ring. Each member sends a stretch of this list.
+	n, cut := c.N, c.Cut
+	before := make([]int, n+1) // before[i] counts the segments of the first i blocks of the list
+	for i := range n {
+		before[i+1] = before[i] + cut.Block(-i).Segments(segment)
+	}
+	total := before[n]
+	// sent returns member r's segment i, which is empty if it has no more. It sends all blocks but that of the next member.
+	sent := func(r, i int) Span {
+		own, next := wrap(-r, n), wrap(-r-1, n)
+		if i >= total-(before[next+1]-before[next]) {
+			return Span{}
+		}
+		i = (before[own] + i) % total
+		block := sort.SearchInts(before, i+1) - 1
+		return cut.Block(-block).Segment(i-before[block], segment)
+	}
+	c.Phase("allgather", total, func(s *Step, r, i int) {
+		if data := sent(r, i); data.Len > 0 {
+			s.Send(wrap(r+1, n), data)
+		}
+		if data := sent(wrap(r-1, n), i); data.Len > 0 {
+			s.Recv(wrap(r-1, n), data)
 		}
 	})
 }

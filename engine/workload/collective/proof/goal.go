@@ -2,6 +2,7 @@ package proof
 
 import (
 	"fmt"
+	"sort"
 
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/engine/workload/collective/pattern"
@@ -12,10 +13,10 @@ import (
 // It is written from the definitions of the collectives, and shares nothing with the algorithms.
 type goal struct{ schedule.Problem }
 
-func (g goal) total() units.Bytes { return g.Size * units.Bytes(g.Collective.Blocks(g.Ranks)) }
+func (g goal) total() units.Bytes { return g.Start(g.Collective.Blocks(g.Ranks)) }
 
 func (g goal) blocks(first, count int) schedule.Span {
-	return schedule.Span{At: units.Bytes(first) * g.Size, Len: units.Bytes(count) * g.Size}
+	return schedule.Span{At: g.Start(first), Len: g.Start(first+count) - g.Start(first)}
 }
 
 // signals reports whether the collective is about who has heard from whom, and not about data.
@@ -27,7 +28,7 @@ func (g goal) signals() bool {
 // place names it, so it all has one value.
 func (g goal) start(rank int, moved set) memory {
 	span, value := schedule.Span{Len: g.total()}, moved
-	switch g.Collective {
+	switch g.Collective.Even() {
 	case schedule.Allreduce, schedule.Reduce, schedule.ReduceScatter:
 		value = only(rank)
 	case schedule.Allgather, schedule.Gather:
@@ -44,7 +45,7 @@ func (g goal) start(rank int, moved set) memory {
 
 // wanted returns what a rank must hold at the end.
 func (g goal) wanted(rank int) []schedule.Span {
-	switch g.Collective {
+	switch g.Collective.Even() {
 	case schedule.Reduce, schedule.Gather:
 		if rank != g.Root {
 			return nil
@@ -97,8 +98,8 @@ func (g goal) describe(at units.Bytes) string {
 	if g.Size == 0 || at >= g.total() || g.total() == g.Size {
 		return fmt.Sprintf("byte %d", at)
 	}
-	block := int(at / g.Size)
-	if g.Collective == schedule.Alltoall {
+	block := sort.Search(g.Collective.Blocks(g.Ranks), func(i int) bool { return g.Start(i+1) > at })
+	if g.Collective.Even() == schedule.Alltoall {
 		return fmt.Sprintf("the block from rank %d to rank %d", block/g.Ranks, block%g.Ranks)
 	}
 	return fmt.Sprintf("the block of rank %d", block)

@@ -110,7 +110,11 @@ func (c Call) AsAlltoall() Call {
 
 // Pair returns the block of an alltoall that goes from one member to another.
 func (c *Call) Pair(from, to int) Span {
-	return Span{units.Bytes(from*c.N+to) * c.Size, c.Size}
+	i := from*c.N + to
+	if c.pairs != nil {
+		return Span{c.pairs[i], c.pairs[i+1] - c.pairs[i]}
+	}
+	return Span{units.Bytes(i) * c.Size, c.Size}
 }
 
 // Reordered returns the call on a buffer whose block i is block source(i) of this one.

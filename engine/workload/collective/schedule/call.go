@@ -19,8 +19,9 @@ type Call struct {
 	schedule  *Schedule
 	team      team
 	data      dataMap
-	owned     bool   // each block belongs to its member, and is not just a piece of a vector
-	name      string // replaces the names of phases
+	pairs     []units.Bytes // the offsets of an alltoall whose blocks differ in size, else nil
+	owned     bool          // each block belongs to its member, and is not just a piece of a vector
+	name      string        // replaces the names of phases
 	combining bool
 	protocol  program.Protocol
 }
@@ -72,6 +73,15 @@ func (c Call) RootCopy(n units.Bytes) {
 			}
 		})
 	}
+}
+
+// CopyOwn adds a phase in which every member copies its own block: in an alltoall, the one that it sends itself.
+func (c Call) CopyOwn() {
+	if !c.Uneven() {
+		c.Copy(c.Size)
+		return
+	}
+	c.Phase("copy", 1, func(s *Step, r, _ int) { s.Copy(c.Own(r)) })
 }
 
 // SendAll adds a phase in which one member sends another the whole buffer.

@@ -28,10 +28,17 @@ const (
 	Scatter       Collective = "scatter"
 	Barrier       Collective = "barrier"
 	PingPong      Collective = "pingpong"
+
+	// The v forms, whose blocks may differ in size, as those of a reduce-scatter may.
+	Allgatherv Collective = "allgatherv"
+	Alltoallv  Collective = "alltoallv"
+	Gatherv    Collective = "gatherv"
+	Scatterv   Collective = "scatterv"
 )
 
 // Rooted reports whether the collective reads a root.
 func (k Collective) Rooted() bool {
+	k = k.Even()
 	return k == Bcast || k == Reduce || k == Gather || k == Scatter || k == PingPong
 }
 
@@ -41,7 +48,7 @@ func (k Collective) Reduces() bool { return k == Allreduce || k == Reduce || k =
 // Blocks returns how many pieces of the requested size make up the data of n ranks. Block r
 // belongs to rank r; in an alltoall, block r·n + d goes from rank r to rank d.
 func (k Collective) Blocks(n int) int {
-	switch k {
+	switch k.Even() {
 	case Allgather, ReduceScatter, Gather, Scatter:
 		return n
 	case Alltoall:
@@ -61,9 +68,11 @@ type Layout struct {
 // Problem is what a schedule has to achieve.
 type Problem struct {
 	Collective Collective
-	Size       units.Bytes // the vector, or one rank's block
-	Element    units.Bytes
-	Root       int
+	Size       units.Bytes // the vector, or one rank's block: the mean, if they differ
+	// Offsets is nil unless the blocks differ in size. It holds where each starts, and then where the last ends.
+	Offsets []units.Bytes
+	Element units.Bytes
+	Root    int
 	Layout
 }
 
@@ -92,10 +101,17 @@ func (p Problem) Call() Call { return (&Schedule{Problem: p}).call() }
 func (s *Schedule) call() Call {
 	c := Call{N: s.Ranks, Root: s.Root, Element: s.Element, Size: s.Size, Knobs: Knobs{s.knobs, &s.Used}, schedule: s}
 	c.team = team{size: s.Ranks}
-	c.Bytes = s.Size * units.Bytes(s.Collective.Blocks(s.Ranks))
-	switch s.Collective {
+	blocks := s.Collective.Blocks(s.Ranks)
+	c.Bytes = s.Start(blocks)
+	switch s.Collective.Even() {
 	case Allgather, ReduceScatter, Gather, Scatter, Alltoall:
 		c.Cut, c.owned = equalCut(c.N, c.Bytes/units.Bytes(c.N)), true
+		if s.Offsets != nil {
+			c.Cut = tabulate(c.N, c.Bytes, func(i int) units.Bytes { return s.Offsets[i*(blocks/c.N)] })
+		}
+		if s.Collective == Alltoallv {
+			c.pairs = s.Offsets
+		}
 		return c
 	default:
 		return c.Spread()
@@ -112,7 +128,7 @@ func (c Call) Note(format string, args ...any) {
 // Chose records that the named algorithm does the work of this call.
 func (c Call) Chose(collective Collective, name string) {
 	s := c.schedule
-	if collective == s.Collective && c.N == s.Ranks && len(s.phases) == 0 && c.name == "" {
+	if collective.Even() == s.Collective.Even() && c.N == s.Ranks && len(s.phases) == 0 && c.name == "" {
 		s.Chosen = name
 	}
 }

@@ -36,6 +36,7 @@ func Library() catalog.Library {
 		schedule.Allreduce: allreduce, schedule.Bcast: bcast, schedule.Reduce: reduce,
 		schedule.Allgather: allgather, schedule.Alltoall: alltoall, schedule.ReduceScatter: reduceScatter,
 		schedule.Gather: gather, schedule.Scatter: scatter, schedule.Barrier: barrier, schedule.PingPong: pingPong,
+		schedule.Allgatherv: allgatherv, schedule.Alltoallv: alltoallv, schedule.Gatherv: flatFirst(gather), schedule.Scatterv: flatFirst(scatter),
 	}.Entries}
 }
 
@@ -53,7 +54,7 @@ func flow(c call, batch int) pattern.Flow {
 
 // direct reads the knob of a direct exchange. By default so many messages are in flight.
 func direct(c call, order pattern.Order, inFlight int) pattern.Direct {
-	return pattern.Direct{Order: order, Batch: c.Window(inFlight), Sliding: true}
+	return pattern.Direct{Order: order, Batch: c.Window(inFlight), Sliding: true, SkipEmpty: true}
 }
 
 // twoLevel is the row for the user's own composition, which package collective builds from other rows.

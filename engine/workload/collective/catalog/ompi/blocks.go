@@ -29,12 +29,12 @@ func allgather() entries {
 
 func alltoall() entries {
 	linear := func(c call, inFlight int) {
-		c.Copy(c.Size)
+		c.CopyOwn()
 		pattern.Direct{Order: pattern.ShiftDown, Batch: inFlight, Sliding: true}.Alltoall(c)
 	}
 	shift := func(c call) {
 		pattern.Direct{Batch: 1}.Alltoall(c)
-		c.Copy(c.Size)
+		c.CopyOwn()
 	}
 	return entries{
 		selector(schedule.Alltoall),
@@ -53,7 +53,7 @@ func Staged(algorithm pattern.Algorithm) pattern.Algorithm {
 	return func(c call) {
 		c.Copy(c.Bytes)
 		algorithm(c)
-		c.Copy(c.Size)
+		c.CopyOwn()
 	}
 }
 
@@ -85,7 +85,7 @@ func reduceScatter() entries {
 
 // BinomialGather receives with blocking calls, the nearest child first. A root other than rank 0 then rotates the result.
 func BinomialGather(c call) {
-	c.Copy(c.Size)
+	c.CopyOwn()
 	pattern.TreeGather(c.FromRoot(), tree.Binomial(c.N), 1)
 	if c.Root != 0 {
 		c.RootCopy(c.Bytes)
@@ -98,7 +98,7 @@ func BinomialScatter(c call, t *tree.Tree) {
 		c.RootCopy(c.Bytes)
 	}
 	pattern.TreeScatter(c.FromRoot(), t, 1)
-	c.Copy(c.Size)
+	c.CopyOwn()
 }
 
 func gather() entries {

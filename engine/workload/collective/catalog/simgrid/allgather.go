@@ -65,7 +65,7 @@ func allgather() entries {
 }
 
 func defaultAllgather(c call) {
-	c.Copy(c.Size)
+	c.CopyOwn()
 	pattern.Direct{Order: pattern.Ascending, Batch: pattern.All}.Allgather(c)
 }
 

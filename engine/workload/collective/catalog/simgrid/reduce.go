@@ -98,7 +98,11 @@ func twoLevelReduce(c call) {
 
 func reduceScatter() entries {
 	return withSelectors(schedule.ReduceScatter, mpichReduceScatter, entries{
-		{Name: "default", Like: "reduce_then_scatter", Help: "Both flat", Build: func(c call) {
+		{Name: "default", Like: "reduce_then_scatter", Help: "Both flat; mpich for blocks that differ in size", Build: func(c call) {
+			if c.Uneven() {
+				mpichReduceScatter(c)
+				return
+			}
 			defaultReduce(c.AsVector())
 			defaultScatter(c)
 		}},

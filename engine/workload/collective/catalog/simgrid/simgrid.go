@@ -26,6 +26,7 @@ func (g configured) library() catalog.Library {
 		schedule.Allreduce: g.allreduce, schedule.Bcast: g.bcast, schedule.Reduce: reduce,
 		schedule.Allgather: allgather, schedule.Alltoall: alltoall, schedule.ReduceScatter: reduceScatter,
 		schedule.Gather: gather, schedule.Scatter: scatter, schedule.Barrier: barrier,
+		schedule.Allgatherv: allgatherv, schedule.Alltoallv: alltoallv, schedule.Gatherv: gatherv, schedule.Scatterv: scatterv,
 	}.Entries}
 }
 
