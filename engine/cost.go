@@ -67,8 +67,8 @@ func (x *Experiment) nativeCost() Cost {
 	d := x.demand(traffic)
 	p := network.Price{Memory: (rankSize+streamSize*traffic.streams)*d.Ranks + linkSize*float64(d.Machine.Links()), PerOpen: openSize, Advice: doLess}
 	sim.ModelOf(cfg).Estimate(d, &p)
-	if m := cfg.Node.Memory; m.Model == config.Pisces && sim.ProtocolOf(cfg) == sim.Handshake {
-		pieces := d.Bytes / float64(m.MTU) // at most: a rendezvous between nodes copies nothing
+	if m := cfg.Node.Memory; m.Model != config.LogP && sim.ProtocolOf(cfg) == sim.Handshake {
+		pieces := d.Bytes / float64(m.Piece()) // at most: a rendezvous between nodes copies nothing
 		p.Warm, p.PacketHops = p.Warm+perPiece*pieces, p.PacketHops+pieces
 	}
 	if traffic.open > 2 && p.PerOpen*d.Open > p.Memory {

@@ -80,9 +80,12 @@ func (x *Experiment) Run(ctx context.Context, o Options) (*result.Result, error)
 	}
 	w := x.Workload
 	in := sim.Input{
-		Config: x.Config, Machine: x.Fabric.Machine, Router: x.Fabric.Router,
+		Config: x.Config, Machine: x.Fabric.Machine, Router: x.Fabric.Router, LevelRouters: x.Fabric.LevelRouters, Hops: x.Fabric.LogPHops,
 		Program: w.NewProgram(), NodeOf: w.NodeOf,
 		Observers: o.Observers, Deadline: o.Deadline, MaxOpen: cost.maxOpen(),
+	}
+	if before := w.StartUp(x.Config); before != nil {
+		in.Prologue = &sim.Prologue{Program: before.NewProgram(), NodeOf: before.NodeOf}
 	}
 	for _, job := range w.Jobs {
 		in.Jobs = append(in.Jobs, sim.Job{Ranks: job.Ranks, MPI: job.MPI})

@@ -15,7 +15,7 @@ import (
 
 // busyWorkload has short, eager and long messages, inside nodes and between them, with copies, reductions and contention.
 const busyWorkload = `workload.ppn = 2
-workload.sequence = allreduce 8B, alltoall 40B bruck, random 4000B, alltoall 20KB, allreduce 64KiB sst:default, incast 600B, shift 300KB distance=5
+workload.sequence = allreduce 8B, alltoall 40B bruck, random 4000B, alltoall 20KB, allreduce 64KiB sst:default, incast 600B, incast 12KB, shift 300KB distance=5
 `
 
 // samples are values for the keys whose type suggests none. A new key of such a type needs a line here, or Suggest in its row.
@@ -30,7 +30,7 @@ var samples = map[string][]string{
 }
 
 // exempt are the keys that only describe an experiment, or that show only in larger ones than these.
-var exempt = []string{"calibration", "calibration_values", "measurements", "switch.flow.tolerance", "node.memory.mtu", "workload.memory", "mpi.reduce_segment"}
+var exempt = []string{"calibration", "calibration_values", "measurements", "switch.flow.tolerance", "node.memory.mtu", "node.nic.queue", "workload.memory", "mpi.reduce_segment"}
 
 func sampleFiles() input.Files {
 	return input.Files{

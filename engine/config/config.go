@@ -14,6 +14,7 @@ type Config struct {
 	Node     Node
 	Protocol Protocol
 	Flow     FlowModel
+	Snappr   SnapprModel
 	Workload Workload
 	Apps     []App // node.app1, node.app2, ...; there is always a first
 	StopTime units.Time
@@ -33,10 +34,18 @@ type Model string
 
 // The models.
 const (
-	LogP   Model = "logp"
-	Pisces Model = "pisces"
-	Flow   Model = "flow"
+	LogP    Model = "logp"
+	Pisces  Model = "pisces"
+	Snappr  Model = "snappr"
+	Sculpin Model = "sculpin"
+	Flow    Model = "flow"
 )
+
+// withPackets returns the models that cut messages into packets, after some others.
+func withPackets(others ...Model) []Model { return append(others, Pisces, Snappr, Sculpin) }
+
+// networkModel is the value of switch.name.
+func networkModel(field *Model) Value { return model(field, append(withPackets(LogP), Flow)...) }
 
 // Arbitrator names the rule by which packets share a link or a crossbar.
 type Arbitrator string
@@ -46,6 +55,7 @@ const (
 	CutThrough      Arbitrator = "cut_through"
 	StoreAndForward Arbitrator = "simple"
 	NoContention    Arbitrator = "null"
+	Weighted        Arbitrator = "wrr"
 )
 
 func model(field *Model, choices ...Model) Value {
@@ -53,5 +63,5 @@ func model(field *Model, choices ...Model) Value {
 }
 
 func arbitrator(field *Arbitrator) Value {
-	return choice(field, CutThrough, StoreAndForward, NoContention)
+	return choice(field, CutThrough, StoreAndForward, NoContention, Weighted).spelt(string(CutThrough), "fifo")
 }

@@ -17,6 +17,7 @@ type MPI struct {
 	PageDelay       units.Time
 	PageSize        units.Bytes
 	SoftwareAck     bool
+	Levels          Levels
 }
 
 func (m *MPI) keys() []Key {
@@ -40,6 +41,7 @@ func (m *MPI) keys() []Key {
 		{Name: "software_ack", Value: boolean(&m.SoftwareAck), Default: "true",
 			Help: "Whether a rendezvous send waits for an acknowledgement, or ends when its data has left."},
 	}),
+		m.Levels.keys(),
 		inert(noEffectInSST, "poll_delay", "smp_single_copy_size"),
 	)
 }

@@ -38,11 +38,11 @@ type Injection struct {
 func (c *Config) nicKeys() []Key {
 	n, in := &c.Node.NIC, &c.Node.NIC.Injection
 	return under("node.nic", slices.Concat([]Key{
-		{Name: "name", Value: model(new(Model), LogP, Pisces, Flow), Default: "$switch.name",
+		{Name: "name", Value: networkModel(new(Model)), Default: "$switch.name",
 			Help: "The NIC's model, which is always the switch's."},
 		{Name: "message_rate", Value: frequency(&n.MessageRate).or("unlimited"), Default: "unlimited", Realistic: fixed("40MHz"), When: when(DefaultsKey, Realistic),
 			Help: "The messages that each port of a NIC can send in a second: 40MHz is 40 million."},
-		{Name: "negligible_size", Value: size(&n.NegligibleSize, 0), Default: "256", When: readBy(LogP, Pisces).orRealistic(), Suggest: []string{"0", "256"},
+		{Name: "negligible_size", Value: size(&n.NegligibleSize, 0), Default: "256", When: readBy(withPackets(LogP)...).orRealistic(), Suggest: []string{"0", "256"},
 			Realistic: derived("what a link carries in the time that a NIC takes for a message, and at most 256", c.realisticNegligible),
 			Help:      "Wire messages up to this size, headers and acknowledgements too, take the LogP network and meet no contention."},
 		{Name: "injection.bandwidth", Value: optionalBandwidth(&in.Bandwidth), Default: "the links' bandwidth; under flow, unlimited unless ports are counted",
@@ -51,15 +51,17 @@ func (c *Config) nicKeys() []Key {
 		{Name: "injection.latency", Value: duration(&in.Latency), Default: "500ns; 0s under flow", derive: c.byModel("500ns", "500ns", "0s"),
 			Realistic: c.halfOfOutIn("500ns"),
 			Help:      "The delay from a NIC to its switch."},
-		{Name: "injection.mtu", Value: size(&in.MTU, 1), Default: "$switch.mtu", When: readBy(Pisces),
-			Help: "The size of a packet."},
+		{Name: "injection.mtu", Value: size(&in.MTU, 1), Default: "as switch.mtu; under snappr, as node.nic.mtu if that is set", When: readBy(Pisces, Sculpin),
+			derive: c.defaultMTU,
+			Help:   "The size of a packet."},
 		{Name: "injection.credits", Value: size(&in.Credits, 0), Default: "16 packets, and at least 64KiB", When: readBy(Pisces),
 			derive:    func() string { return strconv.FormatInt(int64(min(max(16*in.MTU, 64*units.KiB), 1<<53)), 10) },
 			Realistic: derived("what the link carries in a round trip, and two packets", func() string { return bytesText(c.keepsBusy(in.Bandwidth, in.Latency)) }),
 			Help:      "The bytes that a NIC may have on their way into its switch."},
-		{Name: "injection.arbitrator", Value: arbitrator(&in.Arbitrator), Default: "$switch.arbitrator", When: readBy(Pisces),
-			Help: "How packets share the link from a NIC."},
-		{Name: "injection.ports", Value: integer(&in.Ports, 1, 64), Default: "1", When: readBy(Pisces, Flow).orRealistic(),
+		{Name: "injection.arbitrator", Value: arbitrator(&in.Arbitrator), Default: "as switch.arbitrator; fifo under snappr", When: readBy(Pisces, Snappr),
+			derive: c.defaultInjectionArbitrator,
+			Help:   "How packets share the link from a NIC."},
+		{Name: "injection.ports", Value: integer(&in.Ports, 1, 64), Default: "1", When: readBy(append(withPackets(), Flow)...).orRealistic(),
 			Help: "Links between a node and its switch, each with the injection bandwidth."},
 		{Name: "ejection.latency", Value: duration(&n.EjectionLatency), Default: "as switch.link.latency; 0s under flow",
 			derive: c.byModel("$switch.link.latency", "$switch.link.latency", "0s"), Realistic: c.halfOfOutIn("$switch.link.latency"),
@@ -74,7 +76,7 @@ func (c *Config) nicKeys() []Key {
 }
 
 // byModel derives a default that depends on the network model.
-func (c *Config) byModel(logP, pisces, flow string) func() string {
+func (c *Config) byModel(logP, packets, flow string) func() string {
 	return func() string {
 		switch c.Switch.Model {
 		case LogP:
@@ -82,15 +84,15 @@ func (c *Config) byModel(logP, pisces, flow string) func() string {
 		case Flow:
 			return flow
 		default:
-			return pisces
+			return packets
 		}
 	}
 }
 
 func (c *Config) checkNIC() []*diag.Diagnostic {
 	var found []*diag.Diagnostic
-	if c.Node.NIC.Injection.Bandwidth == 0 && c.Switch.Model == Pisces {
-		found = append(found, diag.KeyErrorf("node.nic.injection.bandwidth", "the pisces model needs a finite node.nic.injection.bandwidth").
+	if c.Node.NIC.Injection.Bandwidth == 0 && slices.Contains(withPackets(), c.Switch.Model) {
+		found = append(found, diag.KeyErrorf("node.nic.injection.bandwidth", "the %s model needs a finite node.nic.injection.bandwidth", c.Switch.Model).
 			Advise("give a rate such as 100Gb/s"))
 	}
 	// An override of switch.name plainly means the NIC too.
@@ -100,6 +102,21 @@ func (c *Config) checkNIC() []*diag.Diagnostic {
 			Advise("remove node.nic.name").AsWarning())
 	}
 	return found
+}
+
+// defaultMTU lets the default credits follow SNAPPR's own key for the size of a packet.
+func (c *Config) defaultMTU() string {
+	if c.Switch.Model == Snappr && c.IsSet("node.nic.mtu") {
+		return "$node.nic.mtu"
+	}
+	return "$switch.mtu"
+}
+
+func (c *Config) defaultInjectionArbitrator() string {
+	if c.Switch.Model == Snappr {
+		return string(CutThrough)
+	}
+	return "$switch.arbitrator"
 }
 
 // defaultInjection leaves the flow model without a limit, unless ports are counted: they are then as fast as links.

@@ -37,6 +37,19 @@ type Memory struct {
 	MaxSingleBandwidth units.Bandwidth
 	MTU                units.Bytes
 	Channels           int
+
+	// For Snappr.
+	ChannelBandwidth units.Bandwidth
+	NumChannels      int
+	FlowMTU          units.Bytes
+}
+
+// Piece returns the size into which an access is cut, unless the model is LogP.
+func (m *Memory) Piece() units.Bytes {
+	if m.Model == Snappr {
+		return m.FlowMTU
+	}
+	return m.MTU
 }
 
 // Proc is the scope "node.proc".
@@ -55,11 +68,11 @@ type Proc struct {
 
 func (c *Config) nodeKeys() []Key {
 	m, p := &c.Node.Memory, &c.Node.Proc
-	logP, pisces := when("node.memory.name", LogP), when("node.memory.name", Pisces)
+	logP, pisces, snappr := when("node.memory.name", LogP), when("node.memory.name", Pisces), when("node.memory.name", Snappr)
 	return under("node", slices.Concat([]Key{
-		{Name: "memory.name", Value: model(&m.Model, LogP, Pisces, noMemory), Default: "logp if switch.name is logp, else pisces",
+		{Name: "memory.name", Value: model(&m.Model, LogP, Pisces, Snappr, noMemory), Default: "logp if switch.name is logp, else pisces",
 			derive: c.byModel("logp", "pisces", "pisces"), When: withSSTProtocol(),
-			Help: "The model of copies and of messages inside a node: logp is one queue, pisces interleaves streams, and null takes no time."},
+			Help: "The model of copies and of messages inside a node: logp is one queue, pisces interleaves streams, snappr spreads them over channels, and null takes no time."},
 		{Name: "memory.bandwidth", Value: bandwidth(&m.Bandwidth), Default: "as total_bandwidth if that is set, else 100GB/s",
 			derive: c.firstSet("100GB/s", "node.memory.total_bandwidth"), When: logP,
 			Help: "The rate of a node's memory."},
@@ -73,6 +86,12 @@ func (c *Config) nodeKeys() []Key {
 			Help: "The largest piece of an access."},
 		{Name: "memory.nchannels", Value: integer(&m.Channels, 1, 1<<16), Default: "8", When: pisces,
 			Help: "Accesses that may be under way at once."},
+		{Name: "memory.channel_bandwidth", Value: bandwidth(&m.ChannelBandwidth), Default: "12.5GB/s", When: snappr,
+			Help: "The rate of one channel."},
+		{Name: "memory.num_channels", Value: integer(&m.NumChannels, 1, 256), Default: "8", When: snappr,
+			Help: "Channels, which a node's requests take in turn."},
+		{Name: "memory.flow_mtu", Value: size(&m.FlowMTU, 1), Default: "512", When: snappr,
+			Help: "The most that a copy asks for in one request."},
 		{Name: "progress", Value: choice(&c.Node.Progress, Async, InMPI), Default: string(InMPI), Realistic: fixed(string(Async)), Unless: c.withoutOverlap(),
 			Help: "Whether communication that is under way advances while its rank computes, or only inside MPI, as in SST/macro."},
 		{Name: "proc.frequency", Value: frequency(&p.Frequency), Default: "2.5GHz", Unless: c.withoutInstructions(),

@@ -23,8 +23,14 @@ type Protocol struct {
 // UsesSSTProtocol says whether messages follow SST/macro's MPI and memory, and not Protocol and Loopback.
 func (c *Config) UsesSSTProtocol() bool { return c.Defaults == Bare && c.Switch.Model != Flow }
 
+// KeepsSSTQuirks says whether a run follows SST/macro in two further ways: its LogP's hop counts on trees and dragonflies,
+// and the traces of MPI_Init in switches that spray packets. LogP and PISCES do not, since stored configs keep their times.
+func (c *Config) KeepsSSTQuirks() bool {
+	return c.Defaults == Bare && (c.Switch.Model == Snappr || c.Switch.Model == Sculpin)
+}
+
 // The conditions of the keys of the two protocols.
-func withSSTProtocol() Condition { return readBy(LogP, Pisces).ifBare() }
+func withSSTProtocol() Condition { return readBy(withPackets(LogP)...).ifBare() }
 func withOwnProtocol() Condition { return readBy(Flow).orRealistic() }
 
 func (c *Config) protocolKeys() []Key {

@@ -9,6 +9,7 @@ import (
 type Router struct {
 	Name   string
 	Seed   int
+	Names  []string // by level of service
 	Static bool
 	Ties   string
 	Tables string
@@ -28,6 +29,8 @@ func (c *Config) routerKeys() []Key {
 			Help: "The routing; auto is the usual one for the topology, and lash for a cabling file."},
 		{Name: "seed", Value: integer(&r.Seed, 0, maxCount), Default: "0", Unless: c.withoutDraws(),
 			Help: "Seeds the draws of valiant, ugal and par, and the hash of ecmp."},
+		{Name: "names", Value: list(&r.Names), When: readBy(Snappr), Suggest: []string{"[auto,updn]"},
+			Help: "In its place: a routing for each level of service."},
 		{Name: "static", Value: boolean(&r.Static), Default: "false", When: when("topology.name", "fat_tree", "dragonfly", "dragonfly_plus"), Unless: c.underLogP(),
 			Help: "Sends all packets for one destination the same way, instead of spraying them over equal paths."},
 		{Name: "ties", Value: choice(&r.Ties, "split", "up", "simgrid"), Default: "up", Realistic: fixed("split"), When: when("topology.name", "torus", "mesh", "file"), Unless: c.withoutRings(),

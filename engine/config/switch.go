@@ -12,6 +12,7 @@ import (
 type Switch struct {
 	Model      Model
 	Arbitrator Arbitrator // of every output port
+	Congestion bool
 	Router     Router
 	Link       Link
 	Crossbar   Crossbar
@@ -41,21 +42,23 @@ type LogPNetwork struct {
 func (c *Config) switchKeys() []Key {
 	s := &c.Switch
 	return under("switch", slices.Concat([]Key{
-		{Name: "name", Value: model(&s.Model, LogP, Pisces, Flow), Default: "pisces",
+		{Name: "name", Value: networkModel(&s.Model), Default: "pisces",
 			derive: c.firstSet("pisces", "node.nic.name"),
-			Help:   "The network model: logp has no contention, pisces moves packets, flow shares links fairly."},
-		{Name: "link.bandwidth", Value: bandwidth(&s.Link.Bandwidth), Default: "100Gb/s", When: readBy(Pisces, Flow),
+			Help:   "The network model: logp has no contention, pisces and snappr move packets through finite buffers, sculpin through unbounded ones, and flow shares links fairly."},
+		{Name: "link.bandwidth", Value: bandwidth(&s.Link.Bandwidth), Default: "100Gb/s", When: readBy(append(withPackets(), Flow)...),
 			Realistic: c.following("100Gb/s", "switch.logp.bandwidth"),
 			Help:      "The rate of each direction of a link between switches."},
-		{Name: "link.latency", Value: duration(&s.Link.Latency), Default: "100ns", When: readBy(Pisces, Flow),
+		{Name: "link.latency", Value: duration(&s.Link.Latency), Default: "100ns", When: readBy(append(withPackets(), Flow)...),
 			Realistic: c.following("100ns", "switch.logp.hop_latency"),
 			Help:      "The delay of one link. Messages that take LogP pay switch.logp.hop_latency instead."},
 		{Name: "link.credits", Value: size(&s.Link.Credits, 0), Default: "8 × bandwidth × latency; at least 32 packets, unless node.nic.injection.credits and switch.xbar.bandwidth are set, as in SST/macro's files",
 			derive: c.defaultCredits, When: readBy(Pisces),
 			Realistic: derived("8 × bandwidth × latency; at least 256 packets, and enough for each lane to keep its link busy", c.defaultCredits),
 			Help:      "The buffer of each port, which its lanes split."},
-		{Name: "arbitrator", Aliases: []string{"link.arbitrator"}, Value: arbitrator(&s.Arbitrator), Default: "cut_through", When: readBy(Pisces),
-			Help: "How packets share an output port: cut_through, simple (store and forward) or null (no contention)."},
+		{Name: "arbitrator", Aliases: []string{"link.arbitrator"}, Value: arbitrator(&s.Arbitrator), Default: "cut_through", When: readBy(Pisces, Snappr),
+			Help: "How packets share an output port: cut_through, also called fifo; under pisces simple (store and forward) or null (no contention); under snappr wrr (weighted round robin)."},
+		{Name: "congestion", Value: boolean(&s.Congestion), Default: "true", When: readBy(Snappr, Sculpin),
+			Help: "If false, no packet waits for another in a switch."},
 		{Name: "xbar.bandwidth", Value: bandwidth(&s.Crossbar.Bandwidth), Default: "1PB/s", When: readBy(Pisces, Flow),
 			Help: "The rate of the crossbar: one budget for the whole switch, not one for each port."},
 		{Name: "xbar.arbitrator", Value: arbitrator(&s.Crossbar.Arbitrator), Default: "as switch.arbitrator if xbar.bandwidth is set, else null",
@@ -92,6 +95,9 @@ func (c *Config) defaultCredits() string {
 		if c.IsSet("node.nic.injection.mtu") {
 			key = "node.nic.injection.mtu"
 		}
+		if c.Switch.Model == Snappr && c.IsSet("node.nic.mtu") {
+			key = "node.nic.mtu"
+		}
 		packet, _ := units.ParseBytes(c.Text(key))
 		packets := 32.0
 		if c.Defaults == Realistic {
@@ -125,7 +131,7 @@ func (c *Config) defaultCrossbarArbitrator() string {
 }
 
 func (c *Config) logPKeys() []Key {
-	l, models := &c.Switch.LogP, readBy(LogP, Pisces).orRealistic()
+	l, models := &c.Switch.LogP, readBy(withPackets(LogP)...).orRealistic()
 	return under("switch", []Key{
 		{Name: "logp.bandwidth", Aliases: []string{"bandwidth"}, Value: bandwidth(&l.Bandwidth), Default: "$switch.link.bandwidth", When: models,
 			Help: "The rate of the LogP network, which under the other models carries the messages up to node.nic.negligible_size."},

@@ -18,6 +18,7 @@ func (c *Config) table() []Key {
 		c.switchKeys(),
 		c.nicKeys(),
 		c.logPKeys(),
+		c.snapprKeys(),
 		c.nodeKeys(),
 		c.protocolKeys(),
 		c.loopbackKeys(),
@@ -35,6 +36,7 @@ func (c *Config) check() []*diag.Diagnostic {
 		c.checkTopology(),
 		c.checkSwitch(),
 		c.checkNIC(),
+		c.checkSnappr(),
 		c.checkProtocol(),
 		c.checkCalibration(),
 	)

@@ -40,6 +40,22 @@ func booleans(field *[]bool) Value {
 	return bind(field, BooleansType, func(text string) ([]bool, error) { return parseEach(text, "", parseBool) })
 }
 
+func numbers(field *[]float64, lowest, highest float64) Value {
+	return bind(field, ListType, func(text string) ([]float64, error) {
+		return parseEach(text, "", within(lowest, highest, units.ParseNumber))
+	}).ranged("each %v to %v", lowest, highest)
+}
+
+// choices is a list of which each item is a choice.
+func choices[T ~string](field *[]T, names ...T) Value {
+	return bind(field, ListType, func(text string) ([]T, error) {
+		return parseEach(text, "", func(item string) (one T, err error) {
+			err = choice(&one, names...).parse(item)
+			return one, err
+		})
+	}).ranged("each %s", words.Or(asStrings(names)))
+}
+
 // list is a list of texts, which commas or line ends separate. Commas inside parentheses or inner brackets do not.
 func list(field *[]string) Value {
 	return bind(field, ListType, func(text string) ([]string, error) { return splitList(text), nil })

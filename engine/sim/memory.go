@@ -6,12 +6,13 @@ import (
 	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/sim/network/arbiter"
+	"github.com/toruscope/toruscope/engine/sim/network/snappr"
 	"github.com/toruscope/toruscope/engine/support/pool"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-// memory is the memory of every node, in one of SST/macro's two models. LogP's is a queue.
-// PISCES's has a few channels, whose accesses go piece by piece through one cut-through arbiter.
+// memory is the memory of every node, in one of SST/macro's three models. LogP's is a queue.
+// PISCES's has a few channels, whose accesses go piece by piece through one cut-through arbiter. SNAPPR's is in channels.go.
 type memory struct {
 	queue   bool
 	latency units.Time // LogP's
@@ -20,8 +21,9 @@ type memory struct {
 	piece                  units.Bytes
 	channels               int32
 
-	free     []units.Time // LogP's, by node
-	banks    []bank       // PISCES's, by node
+	free     []units.Time   // LogP's, by node
+	banks    []bank         // PISCES's, by node
+	snappr   *snappr.Memory // or nil
 	accesses pool.Pool[access]
 }
 
@@ -37,11 +39,18 @@ type access struct {
 	node    topology.Node
 	then    int32 // for sim.proceed
 	next    int32
+
+	// For SNAPPR's.
+	piece units.Bytes
+	phase phase
 }
 
 func newMemory(c config.Memory, nodes int) memory {
 	if c.Model == config.LogP {
 		return memory{queue: true, latency: c.Latency, perByte: c.Bandwidth.PerByte(), free: make([]units.Time, nodes)}
+	}
+	if c.Model == config.Snappr {
+		return memory{snappr: snappr.NewMemory(c, nodes), piece: c.FlowMTU, channels: int32(c.NumChannels), accesses: pool.New[access](64)}
 	}
 	m := memory{banks: make([]bank, nodes)}
 	m.perByte, m.sharedPerByte = c.MaxSingleBandwidth.PerByte(), c.TotalBandwidth.PerByte()
@@ -73,6 +82,8 @@ func (s *sim) accessFor(r *rank, size units.Bytes, extra units.Time) {
 	switch m := &s.memory; {
 	case m.queue:
 		s.sleepUntil(r, m.enqueue(r.node, r.clock, size, extra), event.Local)
+	case r.lead != 0 && m.snappr != nil:
+		s.sleepUntil(r, m.passChannels(r.node, r.clock, size, extra), event.Memory)
 	case r.lead != 0:
 		b, end := &m.banks[r.node], r.clock
 		if size <= min(m.piece, units.GiB) && b.IsIdleFor(end, int64(size), extra+m.perByte) {
@@ -97,6 +108,10 @@ func (s *sim) access(node topology.Node, size units.Bytes, extra units.Time, the
 		s.schedule(m.enqueue(node, s.now, size, extra), event.Local, node, then)
 		return
 	}
+	if m.snappr != nil {
+		s.startChannels(node, size, extra, then)
+		return
+	}
 	i := m.accesses.Take()
 	m.accesses.Items[i] = access{left: size, spacing: extra + m.perByte, node: node, then: then}
 	switch b := &m.banks[node]; {
@@ -118,6 +133,10 @@ func (s *sim) startPiece(i int32) {
 // endPiece handles a Memory event.
 func (s *sim) endPiece(i int32) {
 	m := &s.memory
+	if m.snappr != nil {
+		s.advanceChannels(i)
+		return
+	}
 	a := m.accesses.Items[i]
 	if a.left > 0 {
 		s.startPiece(i)
@@ -164,6 +183,8 @@ func (m *memory) split(s *network.Split, size units.Bytes, extra units.Time) {
 		s.Give("node.proc.frequency", n*extra)
 		s.Give("node.memory.latency", m.latency)
 		s.Give("node.memory.bandwidth", n*m.perByte)
+	case m.snappr != nil:
+		m.splitChannels(s, size, extra)
 	case extra+m.perByte < m.sharedPerByte:
 		s.Give("node.memory.total_bandwidth", n*m.sharedPerByte)
 	default:

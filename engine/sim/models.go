@@ -6,6 +6,8 @@ import (
 	"github.com/toruscope/toruscope/engine/sim/network/flow"
 	"github.com/toruscope/toruscope/engine/sim/network/logp"
 	"github.com/toruscope/toruscope/engine/sim/network/pisces"
+	"github.com/toruscope/toruscope/engine/sim/network/sculpin"
+	"github.com/toruscope/toruscope/engine/sim/network/snappr"
 )
 
 // Models returns the network models. A new one is a package under network, and a row here.
@@ -13,6 +15,8 @@ func Models() []network.Model {
 	return []network.Model{
 		logp.Model(),
 		pisces.Model(),
+		snappr.Model(),
+		sculpin.Model(),
 		flow.Model(),
 	}
 }

@@ -21,14 +21,15 @@ func bindNICs(m *topology.Machine, nodeOf []topology.Node) []topology.NIC {
 	return nicOf
 }
 
-// withFlows is a network that is told the NICs and the key of each transfer. Most runs need neither.
+// withFlows is a network that is told the NICs, the key and the level of each transfer. Most runs need none of them.
 type withFlows struct {
 	network.Network
 	s *sim
 }
 
 func (n withFlows) Send(t *network.Transfer) {
-	t.Flow = n.s.flowOf(&n.s.messages.Items[t.ID])
+	m := &n.s.messages.Items[t.ID]
+	t.Flow, t.Level = n.s.flowOf(m), n.s.levelOf(m)
 	n.Network.Send(t)
 }
 

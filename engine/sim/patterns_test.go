@@ -29,7 +29,12 @@ func pattern(name string, n int, size units.Bytes, shift int) script {
 	s := make(script, n)
 	for r := range n {
 		step := func(ops ...program.Op) { s[r] = append(s[r], ops) }
-		turn := func(by int, size units.Bytes) { step(send((r+by)%n, size), recv((r-by+n)%n)) }
+		// Each turn has its own tag, which counts where the data of an eager message overtakes that of the one before.
+		turn := func(by int, size units.Bytes) {
+			out, in := send((r+by)%n, size), recv((r-by+n)%n)
+			out.Tag, in.Tag = program.Tag(len(s[r])), program.Tag(len(s[r]))
+			step(out, in)
+		}
 		switch name {
 		case "shift":
 			turn(shift, size)

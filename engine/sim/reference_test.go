@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toruscope/toruscope/engine"
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/formats/goal"
 	"github.com/toruscope/toruscope/engine/machine/fabric"
@@ -37,7 +38,7 @@ func setUp(tb testing.TB, text string, overrides ...string) sim.Input {
 	if ranks == 0 {
 		ranks = f.Machine.Nodes() * ppn
 	}
-	in := sim.Input{Config: cfg, Machine: f.Machine, Router: f.Router, Jobs: []sim.Job{{Ranks: ranks, MPI: cfg.Apps[0].MPI}}}
+	in := sim.Input{Config: cfg, Machine: f.Machine, Router: f.Router, Hops: f.LogPHops, Jobs: []sim.Job{{Ranks: ranks, MPI: cfg.Apps[0].MPI}}}
 	for r := range ranks {
 		in.NodeOf = append(in.NodeOf, topology.Node(r/ppn))
 	}
@@ -71,6 +72,10 @@ func TestVariedRunsOfSSTMacro(t *testing.T) {
 	checkRuns(t, text, 600)
 }
 
+func TestSnapprAndSculpinRunsOfSSTMacro(t *testing.T) {
+	checkRuns(t, reftest.Read(t, "sst-macro", "more", "models.jsonl.gz"), 350)
+}
+
 func checkRuns(t *testing.T, jsonl string, cases int) {
 	t.Helper()
 	lines := strings.Split(strings.TrimSpace(jsonl), "\n")
@@ -89,12 +94,27 @@ func checkRuns(t *testing.T, jsonl string, cases int) {
 			t.Fatal(err)
 		}
 		in := setUp(t, c.Config)
+		if in.Config.KeepsSSTQuirks() {
+			addStartUp(t, &in)
+		}
 		size, _ := strconv.Atoi(in.Config.Text("node.app1.bytes"))
 		shift, _ := strconv.Atoi(in.Config.Text("node.app1.shift"))
 		o := run(t, in, pattern(in.Config.Text("node.app1.pattern"), len(in.NodeOf), units.Bytes(size), shift))
 		if got := slices.Max(o.Finish); !agrees(got, c.Seconds) {
 			t.Errorf("line %d: got %.12e s, want %.12e", i+1, got.Seconds(), c.Seconds)
 		}
+	}
+}
+
+// addStartUp has the job launch and MPI_Init run first, as they did in sstmac.
+func addStartUp(t *testing.T, in *sim.Input) {
+	t.Helper()
+	x, err := engine.Prepare(in.Config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if before := x.Workload.StartUp(in.Config); before != nil {
+		in.Prologue = &sim.Prologue{Program: before.NewProgram(), NodeOf: before.NodeOf}
 	}
 }
 

@@ -23,14 +23,22 @@ type Input struct {
 	Config  *config.Config
 	Machine *topology.Machine
 	Router  routing.Router
-	Program program.Program
-	NodeOf  []topology.Node // by rank
+	// LevelRouters, unless nil, has a router for each level of service.
+	LevelRouters []routing.Router
+	Program      program.Program
+	NodeOf       []topology.Node // by rank
 	// NICOf is by rank, and one of its node's. If it is nil, the ranks of a node take its NICs in turn.
 	NICOf []topology.NIC
 	Jobs  []Job // one for each of Config.Apps. They take the ranks in order; any left over use only program.Launch
 
 	// Protocol, unless 0, replaces the one that Config implies.
 	Protocol Protocol
+
+	// Hops, unless nil, replaces the length of a route in LogP's times.
+	Hops func(from, to topology.Switch) int
+	// Prologue, unless nil, has run before.
+	Prologue *Prologue
+	turns    network.Turns
 
 	Observers []Observer
 	// Progress, if set, is told now and then how many messages have been received.
@@ -62,6 +70,7 @@ type sim struct {
 	protocol protocol
 	rules
 	keyed    bool             // routes depend on the keys of flows
+	leveled  bool             // some messages have a level of service above 0
 	outbound network.Transfer // lent to the network for each transfer
 
 	now     units.Time
@@ -99,6 +108,11 @@ type sim struct {
 
 // Run simulates until every rank has finished. A run in which some cannot ends with a *StallError.
 func Run(ctx context.Context, in Input) (*Outcome, error) {
+	if turns, err := runPrologue(ctx, in); err != nil {
+		return nil, err
+	} else if turns != nil {
+		in.turns = turns
+	}
 	var stops bool
 	in.Deadline, stops = stopsAt(in)
 	s, err := newSim(in)
@@ -140,19 +154,23 @@ func newSim(in Input) (s *sim, err error) {
 	if _, s.keyed = in.Router.(routing.FlowRouter); s.NICOf == nil {
 		s.NICOf = bindNICs(m, in.NodeOf)
 	}
-	s.rules = in.Protocol.rules(s.model)
+	s.rules, s.leveled = in.Protocol.rules(s.model), c.UsesLevels()
+	s.runsAhead = s.runsAhead && !c.NICReadsMemory() // a rank and its NIC take the memory in the order of time
 	s.costs, s.ranks = newCosts(c, m, s.model), newRanks(in, s.runsAhead)
 	if s.usesMemory {
 		s.memory = newMemory(c.Node.Memory, m.Nodes())
 	}
-	s.net, err = s.model.New(network.Setup{
-		Config: c, Machine: m, Router: in.Router, Handlers: s.handlers(), Ranks: len(in.NodeOf), OneOrder: s.oneOrder,
-		Prefetch: s.prefetch, Meter: NewMeter(in.Observers), Explained: len(in.Observers) > 0,
-	})
-	if err != nil {
+	setup := network.Setup{
+		Config: c, Machine: m, Router: in.Router, LevelRouters: in.LevelRouters, Handlers: s.handlers(), Ranks: len(in.NodeOf), OneOrder: s.oneOrder,
+		Turns: in.turns, Hops: in.Hops, Prefetch: s.prefetch, Meter: NewMeter(in.Observers), Explained: len(in.Observers) > 0,
+	}
+	if s.usesMemory && c.NICReadsMemory() {
+		setup.Memory = s.memory.snappr
+	}
+	if s.net, err = s.model.New(setup); err != nil {
 		return nil, err
 	}
-	if s.NICOf != nil || s.keyed {
+	if s.NICOf != nil || s.keyed || s.leveled {
 		s.net = withFlows{s.net, s}
 	}
 	s.clock = s.net.Clock()

@@ -208,6 +208,7 @@ func (w *watch) arrived(i messageID, at units.Time) {
 
 // splitOnNetwork has the network split the time of a transfer that it has carried.
 func (w *watch) splitOnNetwork(t *Transfer, stage network.Stage) network.Name {
-	w.explained = network.Transfer{ID: t.Slot, From: t.From, To: t.To, Flow: w.s.flowOf(&w.s.messages.Items[t.Slot]), Bytes: t.Bytes}
+	m := &w.s.messages.Items[t.Slot]
+	w.explained = network.Transfer{ID: t.Slot, From: t.From, To: t.To, Flow: w.s.flowOf(m), Bytes: t.Bytes, Level: w.s.levelOf(m)}
 	return w.s.net.Split(&w.split, &w.explained, stage)
 }

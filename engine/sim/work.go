@@ -37,7 +37,7 @@ func newCosts(c *config.Config, m *topology.Machine, model network.Model) costs 
 		cache:       proc.CacheSize,
 	}
 	slowest := max(1, p.perReduced, p.perCopied, c.Switch.LogP.Bandwidth.PerByte(), c.Node.NIC.Injection.Bandwidth.PerByte(),
-		p.perWord/wordSize+max(memory.Bandwidth.PerByte(), memory.TotalBandwidth.PerByte(), memory.MaxSingleBandwidth.PerByte()))
+		p.perWord/wordSize+max(memory.Bandwidth.PerByte(), memory.TotalBandwidth.PerByte(), memory.MaxSingleBandwidth.PerByte(), memory.ChannelBandwidth.PerByte()))
 	if model.SharesLinks {
 		slowest = max(slowest, c.Switch.Crossbar.Bandwidth.PerByte())
 		for _, cable := range m.Cables {

@@ -81,7 +81,7 @@ var differing = map[string]float64{
 	"test_ping_all_dragonfly_plus_par.ini": 0.1, "test_ping_all_dragonfly_plus_par_small.ini": 0.1,
 	"test_ping_all_dragonfly_ugal.ini": 0.1, "test_ping_all_dragonfly_valiant.ini": 0.1, "test_ping_all_hypercube_par.ini": 0.1,
 
-	"test_direct_alltoall.ini": 0.19, "test_bruck_alltoall.ini": 0.0001,
+	"test_direct_alltoall.ini": 0.19, "test_bruck_alltoall.ini": 0.0001, "test_ping_pong_snappr.ini": 0.0001,
 }
 
 // The reference data hold only some of the files. SSTMACRO_SOURCE names a checkout of SST/macro 16.0.0, for all of them.

@@ -28,6 +28,9 @@ func (b *builder) wireDragonfly() error {
 		b.notef("topology.redundant is not applied: as in SST/macro, every link of this dragonfly is one cable.")
 	}
 	b.Machine = topology.NewDragonfly(plan, c)
+	if plan.InterGroup != topology.Indexed {
+		b.countLikeSST(sstDragonflyHops(plan))
+	}
 	b.usual = func() (routing.Router, error) {
 		r, err := routing.NewDragonfly(b.Machine, plan, b.Config.Switch.Router.Static)
 		return r, b.unjoinedGroups(err)
@@ -87,6 +90,7 @@ func (b *builder) wireDragonflyPlus() error {
 		return err
 	}
 	b.Machine = topology.NewDragonflyPlus(plan, b.cabling())
+	b.countLikeSST(sstDragonflyPlusHops(plan))
 	b.usual = func() (routing.Router, error) {
 		return routing.NewDragonflyPlus(b.Machine, plan, b.Config.Switch.Router.Static), nil
 	}

@@ -16,6 +16,10 @@ type Fabric struct {
 	Config  *config.Config
 	Machine *topology.Machine
 	Router  routing.Router
+	// LevelRouters has a router for each level of service, or is nil if all have Router.
+	LevelRouters []routing.Router
+	// LogPHops, unless nil, returns the hops that the LogP network counts in place of those of the route.
+	LogPHops func(from, to topology.Switch) int
 	// Notes say what was chosen where the config left a choice.
 	Notes    []string
 	Warnings []*diag.Diagnostic
@@ -51,7 +55,7 @@ func build(cfg *config.Config, vets ...func(*topology.Machine) error) (*builder,
 		}
 		return err
 	}
-	for _, step := range []func() error{b.wire, b.damage, vet, b.checkJoined, b.route} {
+	for _, step := range []func() error{b.wire, b.damage, vet, b.checkJoined, b.route, b.routeLevels} {
 		if err := step(); err != nil {
 			return nil, cfg.Locate(diag.From(err))
 		}

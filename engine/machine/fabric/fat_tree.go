@@ -43,6 +43,7 @@ func (b *builder) wireFatTree() error {
 		return err
 	}
 	b.Machine = topology.NewFatTree(plan, c)
+	b.countLikeSST(sstTreeHops(plan))
 	b.usual = func() (routing.Router, error) {
 		return routing.NewFatTree(b.Machine, plan, b.Config.Switch.Router.Static), nil
 	}

@@ -55,6 +55,10 @@ type Setup struct {
 	Router  routing.Router
 	// LevelRouters, unless nil, has a router for each level of service. The first is Router.
 	LevelRouters []routing.Router
+	// Turns, unless nil, has the routers that spray packets go on from where an earlier run left them, and keeps them for a later one.
+	Turns Turns
+	// Hops, unless nil, replaces the length of a route in LogP's times.
+	Hops func(from, to topology.Switch) int
 	// Memory, unless nil, is the nodes' memory, from which a NIC reads what it sends.
 	Memory Memory
 	// Handlers run the events of the nodes. The model adds its own kinds to its copy.
@@ -82,6 +86,9 @@ func (s *Setup) Routers() []routing.Router {
 
 // Level is a level of service, or QoS level: a class of traffic that has lanes of its own. Most networks have only level 0.
 type Level uint8
+
+// Turns holds the state of each level's routing.Sprayer.
+type Turns map[Level]routing.Steering
 
 // Memory is the memory of all nodes.
 type Memory interface {

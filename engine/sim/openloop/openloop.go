@@ -80,7 +80,7 @@ func newRun(in sim.Input, load *program.Load) (r *run, err error) {
 	_, r.keyed = in.Router.(routing.FlowRouter)
 	r.limits = limitsOf(in.Config, r.model, load)
 	r.net, err = r.model.New(network.Setup{
-		Config: in.Config, Machine: in.Machine, Router: in.Router, Ranks: len(load.Senders),
+		Config: in.Config, Machine: in.Machine, Router: in.Router, LevelRouters: in.LevelRouters, Hops: in.Hops, Ranks: len(load.Senders),
 		Handlers: event.Handlers{event.Arrival: r.handle, event.Local: r.handle, event.Wake: r.wake},
 		Meter:    sim.NewMeter(in.Observers), Explained: len(in.Observers) > 0,
 	})

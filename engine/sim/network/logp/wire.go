@@ -16,6 +16,7 @@ type Wire struct {
 
 	machine *topology.Machine
 	routes  routing.Flows
+	hopsOf  func(from, to topology.Switch) int // or nil
 	meter   *network.Meter
 	hops    []routing.Hop
 	traffic network.Traffic
@@ -74,7 +75,7 @@ func NewWire(s network.Setup) Wire {
 	near, far := paces(s.Config)
 	return Wire{
 		outIn: c.OutInLatency, perHop: c.HopLatency, near: near, far: far,
-		machine: s.Machine, routes: routing.NewFlows(s.Machine, s.Router), meter: s.Meter,
+		machine: s.Machine, routes: routing.NewFlows(s.Machine, s.Router), hopsOf: s.Hops, meter: s.Meter,
 		links: routing.NewTally(s.Machine, s.Router), recent: make([][2]route, nics),
 		injected: make([]units.Bytes, nics), ejected: make([]units.Bytes, nics),
 	}
@@ -106,6 +107,17 @@ func (w *Wire) follow(r *route, t *network.Transfer) {
 	}
 	// The walk that finds the length also counts the transfer, so crossBy must not.
 	r.flow, r.hops, r.uncounted = t.Flow, int32(w.count(t.Flow, t.Bytes)), -t.Bytes
+	if w.hopsOf != nil {
+		r.hops = int32(w.length(t.Flow))
+	}
+}
+
+// length returns the hops that a flow pays for.
+func (w *Wire) length(f routing.Flow) int {
+	if w.hopsOf != nil {
+		return w.hopsOf(w.machine.Attachment(f.From).Switch, w.machine.Attachment(f.To).Switch)
+	}
+	return w.routes.Length(f)
 }
 
 func (w *Wire) crossBy(r *route, size units.Bytes) units.Time {
@@ -153,7 +165,7 @@ func (w *Wire) Report() network.Report {
 
 // Split gives the causes of the time that Cross gave a transfer.
 func (w *Wire) Split(s *network.Split, t *network.Transfer) network.Name {
-	hops := w.routes.Length(t.Flow)
+	hops := w.length(t.Flow)
 	s.Give("switch.logp.out_in_latency", w.outIn)
 	s.Give("switch.logp.hop_latency", units.Time(hops)*w.perHop)
 	s.Give(w.pace(hops).key, units.Time(t.Bytes)*w.pace(hops).perByte)

@@ -4,6 +4,7 @@ package packet
 
 import (
 	"github.com/toruscope/toruscope/engine/diag"
+	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/sim/network/logp"
 	"github.com/toruscope/toruscope/engine/units"
@@ -12,6 +13,9 @@ import (
 // MaxBuffer is the limit on a packet and on a buffer, which are counted in 32 bits.
 // A buffer that holds more is taken to hold this much.
 const MaxBuffer = units.GiB - 1
+
+// CacheSize is the footprint past which it pays a model to prefetch.
+const CacheSize = 4 * units.MiB
 
 // Base is embedded by a model whose lanes have the type L. Node n is event site n, and the switches follow the nodes.
 type Base[L any] struct {
@@ -44,6 +48,7 @@ func (b *Base[L]) Init(s network.Setup, spec Spec, queues Queues) error {
 	}
 	lookahead, _ := b.Latencies()
 	b.Base.Init(s, s.Machine.Nodes()+s.Machine.Switches(), lookahead, spec.Send)
+	b.Handlers[released] = func(e *event.Event) { b.Queue.SetTimer(e.At, event.Local, e.Site, e.Ref) }
 	return nil
 }
 
@@ -57,6 +62,16 @@ func (b *Base[L]) Begin(t *network.Transfer, i int32, route *Route) *L {
 		b.setRoute(route, i, l)
 	}
 	return l
+}
+
+// Release tells a node that a transfer has left its NIC. As in SST/macro, the node hears of it after what it has planned for that instant.
+func (b *Base[L]) Release(at units.Time, node event.Site, ref int32) {
+	b.Queue.Add(b.Queue.Key(at, 0, event.InSwitch(0).For(released)), node, event.Payload{Ref: ref})
+}
+
+// Deliver tells a node that its NIC has all of a transfer. born orders those of one instant.
+func (b *Base[L]) Deliver(at, born units.Time, node event.Site, id int32) {
+	b.Queue.Add(b.Queue.Key(at, born, event.InNode(int32(node)).For(event.Arrival)), node, event.Payload{Ref: id})
 }
 
 // Size returns the bytes that a transfer's packets hold. Even an empty one needs a packet.

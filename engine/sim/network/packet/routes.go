@@ -79,7 +79,7 @@ func newRoutes[L any](s network.Setup, ports int, queues Queues) Routes[L] {
 	}
 	r.LaneShift = LaneShift(r.LaneCount)
 	r.Lanes = make([]L, ports<<r.LaneShift)
-	if r.Steered = startSteering(r.levels, queues); r.Steered {
+	if r.Steered = startSteering(r.levels, queues, s.Turns); r.Steered {
 		r.Stride, r.machine = 0, s.Machine
 	}
 	return r

@@ -1,6 +1,8 @@
 package packet
 
 import (
+	"cmp"
+
 	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/network"
@@ -28,13 +30,17 @@ type steeredPacket struct {
 const stepCells = 2
 
 // startSteering says whether the packets of any level are steered. Then those of all are.
-func startSteering(levels []level, queues Queues) (steered bool) {
+func startSteering(levels []level, queues Queues, turns network.Turns) (steered bool) {
 	for i := range levels {
 		l := &levels[i]
 		if r, ok := l.Router.(routing.HopRouter); ok {
 			l.steering, steered = r.NewSteering(queuesFrom(queues, l.firstLane)), true
 		} else {
 			l.steering = &alongRoute{flows: &l.Flows}
+		}
+		if _, sprays := l.Router.(routing.Sprayer); sprays && turns != nil {
+			l.steering = cmp.Or(turns[network.Level(i)], l.steering)
+			turns[network.Level(i)] = l.steering
 		}
 	}
 	return steered

@@ -16,6 +16,7 @@ const (
 	InjectionCredit                             // credit returns to a NIC
 	InjectionPacket                             // a packet's head reaches a switch from a NIC
 	EjectionCredit                              // credit returns to the port down to a NIC
+	released                                    // a transfer has left its NIC
 	FirstFreeKind
 )
 

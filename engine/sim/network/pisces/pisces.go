@@ -76,7 +76,7 @@ func footprint(c *config.Config, m *topology.Machine, r routing.Router) units.By
 // New returns an idle network.
 func New(s network.Setup) (*Network, error) {
 	c, m := s.Config, s.Machine
-	n := &Network{transfers: pool.New[transfer](m.Nodes()), waiters: pool.New[waiter](64), prefetches: footprint(c, m, s.Router) > cacheSize}
+	n := &Network{transfers: pool.New[transfer](m.Nodes()), waiters: pool.New[waiter](64), prefetches: footprint(c, m, s.Router) > packet.CacheSize}
 	spec := packet.Spec{MTU: c.Node.NIC.Injection.MTU, MTUKey: "node.nic.injection.mtu", Send: n.Send, New: Model().New}
 	if err := n.Init(s, spec, n); err != nil {
 		return nil, err

@@ -3,11 +3,7 @@ package pisces
 import (
 	"github.com/toruscope/toruscope/engine/sim/event"
 	"github.com/toruscope/toruscope/engine/sim/network/packet"
-	"github.com/toruscope/toruscope/engine/units"
 )
-
-// cacheSize is the footprint past which it pays to prefetch.
-const cacheSize = 4 * units.MiB
 
 // prefetch brings into the cache what a batch of events will need.
 //

@@ -1,0 +1,71 @@
+package snappr
+
+import (
+	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/sim/network/packet"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// inside is the event of a packet that is ready to leave a switch or, if Ref is the complement of a port, of that port's turn.
+const inside = packet.FirstFreeKind
+
+// ours is the Size of a NIC's turn. To fall in SST/macro's order, a NIC's turns and its reads of memory are on
+// the channels of the node's own timers, which have no Size.
+const ours = 1
+
+func inSwitch(site event.Site) event.Channel { return event.InSwitch(int32(site)).For(inside) }
+
+func (n *Network) setHandlers() {
+	h := &n.Handlers
+	h[packet.LinkPacket], h[packet.InjectionPacket], h[inside] = n.arrive, n.arrive, n.insideSwitch
+	h[packet.LinkCredit], h[packet.EjectionCredit], h[packet.InjectionCredit] = n.creditPort, n.creditPort, n.creditNIC
+	share := func(kind event.Kind, own func(*event.Event)) {
+		theirs := h[kind]
+		h[kind] = func(e *event.Event) {
+			if e.Size == 0 {
+				theirs(e)
+			} else {
+				own(e)
+			}
+		}
+	}
+	if n.ports[n.FirstInjection].turns == byEvent {
+		share(event.Local, func(e *event.Event) { n.takeTurn(&n.ports[^e.Ref], e.At) })
+	}
+	if n.memory != nil {
+		share(event.Memory, n.readMemory)
+	}
+}
+
+// Run implements network.Network.
+func (n *Network) Run() (events int) { return n.Queue.Run(&n.Handlers) }
+
+// arrive handles a packet's head that reaches a switch. Its Spacing is the time that the last link took for all of it.
+// Its tail cannot leave before it has come, so before a faster link the packet waits for the difference.
+func (n *Network) arrive(e *event.Event) {
+	if n.Steered {
+		n.asking = e.Key
+		n.Steer(e.Ref, n.SwitchAt(e.Site))
+	}
+	l, now, during := n.Cells[e.Ref], e.At, e.Channel
+	if early := e.Spacing - units.Time(e.Size)*l.port.perByte; early > 0 {
+		key := n.Queue.Key(now+early, 0, inSwitch(e.Site))
+		if !n.Queue.WouldBeNext(key) {
+			l.coming += units.Bytes(e.Size)
+			n.Queue.Add(key, e.Site, e.Payload)
+			return
+		}
+		now, during = key.At, key.Channel
+	}
+	n.offer(l, head{now, e.Ref, e.Size, l.id}, now, during)
+}
+
+func (n *Network) insideSwitch(e *event.Event) {
+	if e.Ref < 0 {
+		n.takeTurn(&n.ports[^e.Ref], e.At)
+		return
+	}
+	l := n.Cells[e.Ref]
+	l.coming -= units.Bytes(e.Size)
+	n.offer(l, head{e.At, e.Ref, e.Size, l.id}, e.At, e.Channel)
+}

@@ -1,0 +1,131 @@
+// Package snappr is SST/macro's SNAPPR network. A packet waits at an output port until its lane has credit,
+// then for its turn, and holds the link while it is sent. There is no crossbar. Each level of service has its own lanes.
+//
+// The plain way takes three events a hop: the packet's arrival, its turn and its credit. Here credit is an event only
+// while a packet waits for it (credit.go), and a turn only where the port is busy and the order of turns can matter (port.go).
+package snappr
+
+import (
+	"slices"
+
+	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/machine/routing"
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/sim/event"
+	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/sim/network/packet"
+	"github.com/toruscope/toruscope/engine/support/pool"
+	"github.com/toruscope/toruscope/engine/units"
+)
+
+// Network is the state of one run.
+type Network struct {
+	packet.Base[lane]
+	memory network.Memory // nil unless the NICs read what they send from it
+
+	ports     []port
+	senders   []sender // by port, from the first injection port on
+	transfers pool.Pool[transfer]
+	waiters   pool.Pool[waiter]
+
+	receivePerByte units.Time // of a NIC; 0 if it waits for a packet's tail
+	roundRobin     bool       // a NIC cuts packets from its transfers in turn
+	stepwise       bool       // no short cut is taken
+	// asking is the event of the packet that is being steered.
+	asking event.Key
+
+	prefetches bool  // the network outgrows the cache
+	prefetched int32 // keeps the compiler from dropping what prefetch reads
+}
+
+// port is the sending end of a link.
+type port struct {
+	free             units.Time // when it has sent all that it has begun
+	perByte, latency units.Time
+	overhead         units.Time // of each packet
+	packet.Use
+
+	packet.Ends
+	index   int32
+	blocked int32 // packets that lack credit and, at a NIC, transfers that lack room in its buffer
+	role    packet.Role
+	turns   turns
+	hasTurn bool // an event for its next turn is in the queue
+
+	ready    list        // under FIFO, the packets that have credit
+	waiting  units.Bytes // of all packets that are held here
+	weighted *weighted   // nil under FIFO
+}
+
+// lane is a virtual lane of a port, with the credit for its buffer across the link.
+type lane struct {
+	port *port
+	// granted is the size of the buffer, and all credit that is known to be back. spent is all that packets have taken.
+	granted, spent units.Bytes
+	latency        units.Time
+	id             packet.LaneID
+	refunds        refunds
+	oldest         uint8 // of notes
+	notes          [notesPerLane]note
+
+	coming units.Bytes // of the packets that wait for their tails before they ask for the lane
+	held   list        // the packets that lack credit or, under weighted round robin, all
+}
+
+// New returns an idle network.
+func New(s network.Setup) (*Network, error) { return newNetwork(s, false) }
+
+func newNetwork(s network.Setup, stepwise bool) (*Network, error) {
+	c := s.Config
+	if s.LevelRouters == nil {
+		s.LevelRouters = slices.Repeat([]routing.Router{s.Router}, c.Snappr.Switch.Levels)
+	}
+	n := &Network{
+		memory: s.Memory, roundRobin: c.Snappr.Queue == config.RoundRobin,
+		transfers: pool.New[transfer](s.Machine.Nodes()), waiters: pool.New[waiter](64),
+		prefetches: footprint(c, s.Machine, packet.CountLanes(s.LevelRouters)) > packet.CacheSize,
+	}
+	if c.Defaults == config.Bare {
+		n.receivePerByte = c.Snappr.Bandwidth.PerByte()
+	}
+	if err := n.Init(s, packet.Spec{MTU: c.Snappr.MTU, MTUKey: "node.nic.mtu", Send: n.Send, New: newAlone}, n); err != nil {
+		return nil, err
+	}
+	// Across a link of no latency an event can set off another in the same instant, so their order is known only by running them.
+	least, _ := n.Latencies()
+	n.stepwise = stepwise || least == 0
+	if err := n.wire(s.LevelRouters); err != nil {
+		return nil, err
+	}
+	n.setHandlers()
+	return n, nil
+}
+
+// newAlone returns a network whose nodes do nothing but send.
+func newAlone(s network.Setup) (network.Network, error) {
+	if s.Config.NICReadsMemory() {
+		s.Memory = NewMemory(s.Config.Node.Memory, s.Machine.Nodes())
+	}
+	return New(s)
+}
+
+// Report implements network.Network.
+func (n *Network) Report() network.Report {
+	return n.NewReport(network.Snappr, func(port int32) packet.Use { return n.ports[port].Use })
+}
+
+// Backlog implements routing.Queues. Like SST/macro's routers, it counts only what waits at the port.
+func (n *Network) Backlog(link topology.Link) units.Bytes {
+	out := &n.ports[link]
+	if out.turns != byEvent {
+		return out.waiting + units.Bytes(max(out.free-n.asking.At, 0)/max(out.perByte, 1))
+	}
+	return out.waiting
+}
+
+// Room implements routing.Queues. The packets that wait for the lane have first claim on it.
+func (n *Network) Room(h routing.Hop) units.Bytes {
+	l := &n.Lanes[n.LaneOf(h)]
+	l.collect(n.asking.At, n.asking.Channel)
+	return max(l.credit()-l.held.bytes-l.coming, 0)
+}
