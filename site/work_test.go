@@ -9,7 +9,7 @@ import (
 	"github.com/go-rod/rod/lib/input"
 )
 
-func TestLinkAndReloadKeepTheComparisonAndTheCamera(t *testing.T) {
+func TestLinkAndReloadKeepTheComparisonAndTheViewpoint(t *testing.T) {
 	p := openConfig(t, "topology.geometry = 3x3x3\nworkload.size = 4KiB\n")
 	p.Drag("map-3d", 60, 20)
 	p.Press("Zoom in")

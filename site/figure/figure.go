@@ -20,7 +20,7 @@ type Figure interface {
 type Frame struct {
 	Width, Height float64
 	Theme         *Theme
-	Camera        Camera
+	Viewpoint     Viewpoint
 }
 
 // NewFrame returns the first view of fig at a width.

@@ -56,16 +56,16 @@ func TestRampsRunAwayFromThePaper(t *testing.T) {
 	}
 }
 
-func TestLensZoomsAboutThePointer(t *testing.T) {
-	l := Lens{}.Moved(0.25, 0, 4, 100)
-	if l.Zoom() != 4 || l.Find(0.25) != 0.25 {
-		t.Errorf("got %+v", l)
+func TestMagnificationZoomsAboutThePointer(t *testing.T) {
+	m := Magnification{}.Moved(0.25, 0, 4, 100)
+	if m.Zoom() != 4 || m.Find(0.25) != 0.25 {
+		t.Errorf("got %+v", m)
 	}
-	if l = l.Moved(0, -50, 1, 100); l.Find(1) != 1 {
-		t.Errorf("dragged past the end: %+v", l)
+	if m = m.Moved(0, -50, 1, 100); m.Find(1) != 1 {
+		t.Errorf("dragged past the end: %+v", m)
 	}
-	if l = l.Moved(0.5, 0, 0.01, 100); l != (Lens{}) {
-		t.Errorf("zoomed out past the whole: %+v", l)
+	if m = m.Moved(0.5, 0, 0.01, 100); m != (Magnification{}) {
+		t.Errorf("zoomed out past the whole: %+v", m)
 	}
 }
 

@@ -89,8 +89,8 @@ func (c *Chart) fit(f figure.Frame) plot {
 	p := plot{Chart: c, area: figure.Rect{X: math.Round(left), Y: margin, H: f.Height - margin - c.footHeight(f.Width)}}
 	p.area.W = math.Round(f.Width - p.area.X - 2*margin)
 	duration := float64(max(c.To-c.From, units.Nanosecond))
-	p.from, p.to = c.From+units.Time(duration*f.Camera.X.Find(0)), c.From+units.Time(duration*f.Camera.X.Find(1))
-	whole := f.Camera.Stretch(p.area)
+	p.from, p.to = c.From+units.Time(duration*f.Viewpoint.X.Find(0)), c.From+units.Time(duration*f.Viewpoint.X.Find(1))
+	whole := f.Viewpoint.Stretch(p.area)
 	p.top, p.pitch, p.perTick = whole.Y, whole.H/float64(c.Ranks()), whole.W/duration
 	return p
 }
@@ -107,25 +107,25 @@ func (p *plot) rankAt(y float64) program.Rank {
 
 func (p *plot) rowOf(r program.Rank) int { return int(r-p.First) / p.Stride }
 
-// InView returns the ranks and times that a camera shows.
-func (c *Chart) InView(camera figure.Camera) timeline.Window {
+// InView returns the ranks and times that a viewpoint shows.
+func (c *Chart) InView(viewpoint figure.Viewpoint) timeline.Window {
 	duration, ranks := float64(c.To-c.From), float64(c.Ranks())
 	return timeline.Window{
-		From: c.From + units.Time(duration*camera.X.Find(0)), To: c.From + units.Time(math.Ceil(duration*camera.X.Find(1))),
-		First: c.First + program.Rank(ranks*camera.Y.Find(0)), End: min(c.End, c.First+program.Rank(math.Ceil(ranks*camera.Y.Find(1)))),
+		From: c.From + units.Time(duration*viewpoint.X.Find(0)), To: c.From + units.Time(math.Ceil(duration*viewpoint.X.Find(1))),
+		First: c.First + program.Rank(ranks*viewpoint.Y.Find(0)), End: min(c.End, c.First+program.Rank(math.Ceil(ranks*viewpoint.Y.Find(1)))),
 	}
 }
 
 // Steer implements figure.Steerable. Zooming spreads time, and also the ranks until they are tall enough
 // to read. Its other meaning is to spread time alone.
-func (c *Chart) Steer(g figure.Gesture, f figure.Frame) figure.Camera {
-	area, camera := c.fit(f).area, f.Camera
-	camera.X = camera.X.Moved((g.At.X-area.X)/area.W, g.Drag.X/area.W, g.Zoom, min(1e5, float64((c.To-c.From)/units.Nanosecond)))
+func (c *Chart) Steer(g figure.Gesture, f figure.Frame) figure.Viewpoint {
+	area, viewpoint := c.fit(f).area, f.Viewpoint
+	viewpoint.X = viewpoint.X.Moved((g.At.X-area.X)/area.W, g.Drag.X/area.W, g.Zoom, min(1e5, float64((c.To-c.From)/units.Nanosecond)))
 	if g.Alt {
 		g.Zoom = 1
 	}
-	camera.Y = camera.Y.Moved((g.At.Y-area.Y)/area.H, g.Drag.Y/area.H, g.Zoom, 0.6*tallestRow*float64(c.Ranks())/area.H)
-	return camera
+	viewpoint.Y = viewpoint.Y.Moved((g.At.Y-area.Y)/area.H, g.Drag.Y/area.H, g.Zoom, 0.6*tallestRow*float64(c.Ranks())/area.H)
+	return viewpoint
 }
 
 // Draw implements figure.Figure.

@@ -65,11 +65,11 @@ func TestZoomingInSinglesOutARank(t *testing.T) {
 	f := figure.NewFrame(c, 860, figure.Light)
 	p := c.fit(f)
 	at := p.place(3000, 27*us+us/2)
-	f.Camera = c.Steer(figure.Gesture{At: at, Zoom: 500}, f)
+	f.Viewpoint = c.Steer(figure.Gesture{At: at, Zoom: 500}, f)
 	if want, hit := []string{"Rank 3000", "gather: busy", "27 µs to 28 µs (1 µs)"}, c.At(at, f); hit == nil || !slices.Equal(hit.Lines, want) {
 		t.Errorf("got %+v, want %q", hit, want)
 	}
-	if w := c.InView(f.Camera); w.First > 3000 || w.End <= 3000 || w.Ranks() > 40 || w.From < 27*us || w.To > 28*us {
+	if w := c.InView(f.Viewpoint); w.First > 3000 || w.End <= 3000 || w.Ranks() > 40 || w.From < 27*us || w.To > 28*us {
 		t.Errorf("in view: %+v", w)
 	}
 }

@@ -18,8 +18,8 @@ type cells struct {
 
 const cellBand = 18 // for labels, to the left and above
 
-func fitCells(m *Map, n int, area figure.Rect, camera figure.Camera) cells {
-	whole, zoom := camera.Stretch(area), camera.X.Zoom()
+func fitCells(m *Map, n int, area figure.Rect, viewpoint figure.Viewpoint) cells {
+	whole, zoom := viewpoint.Stretch(area), viewpoint.X.Zoom()
 	side := (min(area.W, area.H) - cellBand) * zoom
 	box := figure.Rect{X: whole.Centre().X - side/2 + cellBand/2, Y: whole.Centre().Y - side/2 + cellBand/2, W: side, H: side}
 	return cells{m, n, area, box, zoom}
@@ -59,8 +59,8 @@ func (switchPairs) showsNodes() bool { return false }
 
 func (switchPairs) height(width, limit float64) float64 { return min(width, limit) }
 
-func (l switchPairs) fit(m *Map, area figure.Rect, camera figure.Camera) scene {
-	return &pairScene{fitCells(m, l.machine.Switches(), area, camera), l.machine}
+func (l switchPairs) fit(m *Map, area figure.Rect, viewpoint figure.Viewpoint) scene {
+	return &pairScene{fitCells(m, l.machine.Switches(), area, viewpoint), l.machine}
 }
 
 type pairScene struct {
@@ -131,8 +131,8 @@ func (nodeCells) showsNodes() bool { return true }
 
 func (nodeCells) height(width, limit float64) float64 { return min(width, limit) }
 
-func (l nodeCells) fit(m *Map, area figure.Rect, camera figure.Camera) scene {
-	return nodeCellScene{fitCells(m, int(math.Ceil(math.Sqrt(float64(l.machine.Nodes())))), area, camera)}
+func (l nodeCells) fit(m *Map, area figure.Rect, viewpoint figure.Viewpoint) scene {
+	return nodeCellScene{fitCells(m, int(math.Ceil(math.Sqrt(float64(l.machine.Nodes())))), area, viewpoint)}
 }
 
 type nodeCellScene struct{ cells }

@@ -37,15 +37,15 @@ func (g *graph) height(width, limit float64) float64 {
 	return figure.Clamp(width*g.aspect, 120, limit)
 }
 
-func (g *graph) fit(m *Map, area figure.Rect, camera figure.Camera) scene {
-	box := camera.Stretch(area).Grow(-20)
+func (g *graph) fit(m *Map, area figure.Rect, viewpoint figure.Viewpoint) scene {
+	box := viewpoint.Stretch(area).Grow(-20)
 	if !g.stretchy {
 		w := min(box.W, box.H/g.aspect)
 		box = figure.Rect{X: box.Centre().X - w/2, Y: box.Centre().Y - w*g.aspect/2, W: w, H: w * g.aspect}
 	}
 	pitch := g.spacing * box.W
 	sc := &graphScene{graph: g, m: m, area: area, box: box, radius: figure.Clamp(pitch/5, 1.5, 7)}
-	sc.limit = max(4, 100/pitch*camera.X.Zoom())
+	sc.limit = max(4, 100/pitch*viewpoint.X.Zoom())
 	// Lines get thinner as they get more, so that together they cover about a quarter of the picture.
 	sc.width = figure.Clamp(0.25*box.H/g.length(), 0.8, 3.5)
 	return sc

@@ -56,7 +56,7 @@ type layout interface {
 	height(width, limit float64) float64
 	// showsNodes reports whether the nodes' own cables are drawn beside the links.
 	showsNodes() bool
-	fit(m *Map, area figure.Rect, camera figure.Camera) scene
+	fit(m *Map, area figure.Rect, viewpoint figure.Viewpoint) scene
 }
 
 // scene is a layout at one size and from one point of view.
@@ -168,7 +168,7 @@ func (m *Map) Height(width float64) float64 {
 	limit := figure.Clamp(width*0.53, 420, 680)
 	height := m.layout.height(width-2*margin, limit)
 	area := figure.Rect{X: margin, Y: margin, W: width - 2*margin, H: height}
-	return math.Round(margin + height + m.footHeight(width, m.legend(m.layout.fit(m, area, figure.Camera{}), figure.Light)))
+	return math.Round(margin + height + m.footHeight(width, m.legend(m.layout.fit(m, area, figure.Viewpoint{}), figure.Light)))
 }
 
 const margin, scaleWidth = 8, 320
@@ -197,14 +197,14 @@ func (m *Map) legend(sc scene, theme *figure.Theme) figure.Legend {
 	return slices.Concat(sc.legend(theme), m.busiestKey(theme), m.overlayLegend(theme))
 }
 
-// fit returns the scene in a frame, and the area above the legend. The area does not follow the camera,
+// fit returns the scene in a frame, and the area above the legend. The area does not follow the viewpoint,
 // although the legend does, lest the picture jump while zooming.
 func (m *Map) fit(f figure.Frame) (scene, figure.Rect) {
 	area := figure.Rect{X: margin, Y: margin, W: f.Width - 2*margin, H: f.Height}
 	for range 2 { // the legend and the area depend on each other, slightly
-		area.H = max(20, f.Height-margin-m.footHeight(f.Width, m.legend(m.layout.fit(m, area, figure.Camera{}), f.Theme)))
+		area.H = max(20, f.Height-margin-m.footHeight(f.Width, m.legend(m.layout.fit(m, area, figure.Viewpoint{}), f.Theme)))
 	}
-	return m.layout.fit(m, area, f.Camera), area
+	return m.layout.fit(m, area, f.Viewpoint), area
 }
 
 // Draw implements figure.Figure.
@@ -247,13 +247,13 @@ func (m *Map) explainBlank(s figure.Surface, at figure.Point, width float64, the
 }
 
 // Steer implements figure.Steerable. A drag turns a solid, and pans any other view.
-func (m *Map) Steer(g figure.Gesture, f figure.Frame) figure.Camera {
+func (m *Map) Steer(g figure.Gesture, f figure.Frame) figure.Viewpoint {
 	sc, area := m.fit(f)
-	camera := f.Camera
+	viewpoint := f.Viewpoint
 	if _, turns := m.layout.(*solid); turns && !g.Alt {
-		camera.Yaw += g.Drag.X / 150
-		camera.Pitch = figure.Clamp(camera.Pitch+g.Drag.Y/150, -math.Pi/2-firstPitch, math.Pi/2-firstPitch)
+		viewpoint.Yaw += g.Drag.X / 150
+		viewpoint.Pitch = figure.Clamp(viewpoint.Pitch+g.Drag.Y/150, -math.Pi/2-firstPitch, math.Pi/2-firstPitch)
 		g.Drag = figure.Point{}
 	}
-	return camera.Moved(g, area, sc.zoomLimit())
+	return viewpoint.Moved(g, area, sc.zoomLimit())
 }

@@ -26,7 +26,7 @@ func TestEveryMachineInEveryView(t *testing.T) {
 				t.Errorf("%s, %s: %d calls to the surface", name, viewName, sheet.Calls)
 			}
 			m = m.With(Options{Load: load, View: view, Filter: Injection})
-			f.Camera = m.Steer(figure.Gesture{At: figure.Pt(400, 200), Drag: figure.Pt(30, 9), Zoom: 1e6}, f)
+			f.Viewpoint = m.Steer(figure.Gesture{At: figure.Pt(400, 200), Drag: figure.Pt(30, 9), Zoom: 1e6}, f)
 			figuretest.Draw(m, f)
 			m.At(figure.Pt(400, 200), f)
 		}
@@ -74,7 +74,7 @@ func TestZoomingALargeGridReachesSingleLinks(t *testing.T) {
 	target := machine.Grid.At([]int{20, 9, 13})
 	at, _ := sc.spot(target)
 	for _, zoom := range []float64{1, 15} {
-		f.Camera = m.Steer(figure.Gesture{At: at, Zoom: zoom}, f)
+		f.Viewpoint = m.Steer(figure.Gesture{At: at, Zoom: zoom}, f)
 		if hit := m.At(at, f); hit == nil || hit.Lines[0] != "(20,9,13)" {
 			t.Fatalf("at zoom %v the pointer is on %+v", zoom, hit)
 		}

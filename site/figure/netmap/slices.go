@@ -96,13 +96,13 @@ func (l *sliced) height(width, limit float64) float64 {
 	return max(t.size().Y+1, 120)
 }
 
-func (l *sliced) fit(m *Map, area figure.Rect, camera figure.Camera) scene {
+func (l *sliced) fit(m *Map, area figure.Rect, viewpoint figure.Viewpoint) scene {
 	t := l.arrange(area.W, area.H)
 	corner := area.Centre().Sub(t.size().Mul(0.5))
 	if t.ticked {
 		corner = corner.Add(figure.Pt(tickBand/2, -tickBand/2))
 	}
-	whole, zoom := camera.Stretch(area), camera.X.Zoom()
+	whole, zoom := viewpoint.Stretch(area), viewpoint.X.Zoom()
 	sc := &slicedScene{sliced: l, tiling: t, m: m, area: area, limit: largestCell / t.cell}
 	sc.origin = figure.Pt(whole.X+(corner.X-area.X)*zoom, whole.Y+(corner.Y-area.Y)*zoom)
 	sc.cell *= zoom

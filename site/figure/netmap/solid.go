@@ -116,15 +116,15 @@ func (*solid) showsNodes() bool { return false }
 
 func (*solid) height(width, limit float64) float64 { return min(width, limit) }
 
-func (s *solid) fit(m *Map, area figure.Rect, camera figure.Camera) scene {
-	whole := camera.Stretch(area)
+func (s *solid) fit(m *Map, area figure.Rect, viewpoint figure.Viewpoint) scene {
+	whole := viewpoint.Stretch(area)
 	sc := &solidScene{solid: s, m: m, centre: whole.Centre(), scale: 0.57 * min(whole.W, whole.H)}
-	pitch := firstPitch + camera.Pitch
+	pitch := firstPitch + viewpoint.Pitch
 	if s.round[0] {
 		pitch += 0.35
 		sc.scale *= 0.74
 	}
-	sc.yaw, sc.pitch = figure.Polar(1, firstYaw+camera.Yaw), figure.Polar(1, pitch)
+	sc.yaw, sc.pitch = figure.Polar(1, firstYaw+viewpoint.Yaw), figure.Polar(1, pitch)
 	sc.width = figure.Clamp(sc.scale/float64(max(s.size[0], s.size[1], s.size[2], 4))/14, 1.2, 4)
 	if s.round[0] {
 		sc.width = min(4, 2*sc.width)

@@ -16,7 +16,7 @@ import (
 )
 
 // Figure is the component that shows a figure. It paints only when the figure, its size,
-// the theme or the camera has changed, so a keystroke elsewhere costs it nothing.
+// the theme or the viewpoint has changed, so a keystroke elsewhere costs it nothing.
 type Figure struct {
 	App  *app.App
 	Of   figure.Figure       // nil shows nothing
@@ -25,14 +25,14 @@ type Figure struct {
 	Fit  bool                // be lower than the figure would like, if that saves scrolling
 	// Exports are the files of the run on show to offer beside PNG and SVG.
 	Exports []export.Format
-	// Camera, if set, is the name that the point of view is kept under, in place of Name. Figures that share one move together.
-	Camera string
+	// Viewpoint, if set, is the name that the point of view is kept under, in place of Name. Figures that share one move together.
+	Viewpoint string
 
 	canvas  browser.Canvas
 	painted figure.Figure
-	frame   figure.Frame  // as painted
-	space   browser.Space // likewise
-	asked   figure.Camera // likewise, before the figure's limits
+	frame   figure.Frame     // as painted
+	space   browser.Space    // likewise
+	asked   figure.Viewpoint // likewise, before the figure's limits
 
 	hit     *figure.Hit
 	pointer figure.Point
@@ -73,10 +73,10 @@ func (c *Figure) Compute() {
 	}
 }
 
-func (c *Figure) camera() figure.Camera { return Camera(c.App, cmp.Or(c.Camera, c.Name)) }
+func (c *Figure) viewpoint() figure.Viewpoint { return Viewpoint(c.App, cmp.Or(c.Viewpoint, c.Name)) }
 
-func (c *Figure) setCamera(camera figure.Camera) {
-	SetCamera(c.App, cmp.Or(c.Camera, c.Name), camera)
+func (c *Figure) setViewpoint(viewpoint figure.Viewpoint) {
+	SetViewpoint(c.App, cmp.Or(c.Viewpoint, c.Name), viewpoint)
 	c.hit = nil
 }
 
@@ -93,8 +93,8 @@ func (c *Figure) seen() figure.Frame {
 		f.Height = min(f.Height, max(least, c.space.Below-tools))
 	}
 	if fig, ok := c.Of.(figure.Steerable); ok && c.moved() {
-		f.Camera = c.camera()
-		f.Camera = fig.Steer(figure.Gesture{Zoom: 1}, f) // a link may ask for more than the figure allows
+		f.Viewpoint = c.viewpoint()
+		f.Viewpoint = fig.Steer(figure.Gesture{Zoom: 1}, f) // a link may ask for more than the figure allows
 	}
 	return f
 }
@@ -107,12 +107,12 @@ func (c *Figure) paint() {
 		c.canvas.Measure() // what is around a new figure may be new too
 	}
 	space := c.canvas.Space()
-	same := c.Of == c.painted && space == c.space && c.frame.Theme == Theme(c.App) && c.asked == c.camera()
+	same := c.Of == c.painted && space == c.space && c.frame.Theme == Theme(c.App) && c.asked == c.viewpoint()
 	if hidden := space.Width < 100; same || hidden {
 		return
 	}
 	sharp := space.Density == c.space.Density
-	c.space, c.asked = space, c.camera()
+	c.space, c.asked = space, c.viewpoint()
 	if frame := c.seen(); c.Of != c.painted || frame != c.frame || !sharp { // more room need not change the frame
 		c.painted, c.frame = c.Of, frame
 		c.canvas.Paint(c.Of, frame)

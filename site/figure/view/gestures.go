@@ -25,11 +25,11 @@ func (c *Figure) steerable() bool {
 	return ok && !c.tabled
 }
 
-func (c *Figure) moved() bool { return c.camera() != figure.Camera{} }
+func (c *Figure) moved() bool { return c.viewpoint() != figure.Viewpoint{} }
 
-func (c *Figure) zoomed() bool { return c.camera().X.Gain+c.camera().Y.Gain > 0 }
+func (c *Figure) zoomed() bool { return c.viewpoint().X.Gain+c.viewpoint().Y.Gain > 0 }
 
-func (c *Figure) reset() { c.setCamera(figure.Camera{}) }
+func (c *Figure) reset() { c.setViewpoint(figure.Viewpoint{}) }
 
 // grip tells the style sheet which cursor to show, and whether a finger moves the figure or the page.
 func (c *Figure) grip() string {
@@ -46,7 +46,7 @@ func (c *Figure) grip() string {
 
 func (c *Figure) steer(g figure.Gesture) {
 	if fig, ok := c.Of.(figure.Steerable); ok && c.frame.Width > 0 {
-		c.setCamera(fig.Steer(g, c.seen()))
+		c.setViewpoint(fig.Steer(g, c.seen()))
 	}
 }
 

@@ -28,7 +28,7 @@ type drawing struct {
 type side struct {
 	name, heading string
 	figure        *netmap.Map
-	camera        string // the name that it is kept under
+	viewpoint     string // the name that it is kept under
 }
 
 var (
@@ -81,7 +81,7 @@ func (c *Panel) draw(d drawing) {
 		s.figure, s.name = s.figure.With(options[i]), [...]string{"pinned", "current"}[i]
 		s.heading = [...]string{"Pinned: ", "Current: "}[i] + figure.Seconds.Format(summary.Seconds) + ", " + cmp.Or(summary.Algorithm, summary.Collective)
 		if summary.Machine == d.runs[0].Result.Summary.Machine {
-			s.camera = c.sides[0].name // maps of one machine move together
+			s.viewpoint = c.sides[0].name // maps of one machine move together
 		}
 	}
 }

@@ -336,7 +336,7 @@ func (c *Panel) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 							}
 							vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
 							vgcomp.App = c.App
-							vgcomp.Camera = side.camera
+							vgcomp.Viewpoint = side.viewpoint
 							vgcomp.Name = side.name
 							vgcomp.Of = side.figure
 							vgout.Components = append(vgout.Components, vgcomp)

@@ -30,7 +30,7 @@ type Panel struct {
 
 	run        view.Seen[*app.Run]
 	experiment app.ExperimentID
-	machine    string // with the experiment, what the cameras and the selection belong to
+	machine    string // with the experiment, what the viewpoints and the selection belong to
 	drawn      view.Seen[drawing]
 	ranged     view.Seen[drawing]
 	low        float64 // of the frames' one scale
@@ -78,8 +78,8 @@ func (c *Panel) Compute() {
 func (c *Panel) adopt(m *topology.Machine) {
 	c.settings, c.flat, c.solid = settingsOf(m, c.App.Embedded()), nil, nil
 	if c.experiment == c.App.Experiment() && c.machine != m.Describe() {
-		view.SetCamera(c.App, flatName, figure.Camera{})
-		view.SetCamera(c.App, solidName, figure.Camera{})
+		view.SetViewpoint(c.App, flatName, figure.Viewpoint{})
+		view.SetViewpoint(c.App, solidName, figure.Viewpoint{})
 		c.pick(figure.Target{})
 	}
 	c.experiment, c.machine = c.App.Run.Experiment, m.Describe()

@@ -16,8 +16,8 @@ import (
 
 const pickKey = "timeline.pick"
 
-// The whole run and a part that was recorded by itself each have a camera. A link opens the whole, with that part in view.
-const wholeCamera, partCamera = "timeline", "timeline-part"
+// The whole run and a part that was recorded by itself each have a viewpoint. A link opens the whole, with that part in view.
+const wholeViewpoint, partViewpoint = "timeline", "timeline-part"
 
 var (
 	formats = []export.Format{export.Paje, export.Perfetto, export.RanksCSV}
@@ -65,7 +65,7 @@ func (c *Panel) Compute() {
 		if c.experiment == a.Experiment() {
 			c.widen()
 		} else {
-			c.ask(timeline.Window{}) // another experiment comes with its own camera
+			c.ask(timeline.Window{}) // another experiment comes with its own viewpoint
 		}
 		c.experiment = a.Run.Experiment
 	}
@@ -95,7 +95,7 @@ func (c *Panel) ask(w timeline.Window) {
 	last := c.record.Value
 	c.record.Done = func() {
 		c.window, c.current = w, true
-		view.SetCamera(c.App, partCamera, figure.Camera{})
+		view.SetViewpoint(c.App, partViewpoint, figure.Viewpoint{})
 	}
 	view.Ask(c.App, job.Timeline, &c.record, w)
 	c.record.Value, c.current = last, false
@@ -105,24 +105,24 @@ func (c *Panel) ask(w timeline.Window) {
 func (c *Panel) cancelled() bool { return c.App.Run != nil && !c.current && !c.record.Running() }
 
 func (c *Panel) widen() {
-	view.SetCamera(c.App, wholeCamera, figure.Camera{})
+	view.SetViewpoint(c.App, wholeViewpoint, figure.Viewpoint{})
 	c.ask(timeline.Window{})
 }
 
-func (c *Panel) cameraName() string {
+func (c *Panel) viewpointName() string {
 	if c.partial() {
-		return partCamera
+		return partViewpoint
 	}
-	return wholeCamera
+	return wholeViewpoint
 }
 
-func (c *Panel) camera() figure.Camera { return view.Camera(c.App, c.cameraName()) }
+func (c *Panel) viewpoint() figure.Viewpoint { return view.Viewpoint(c.App, c.viewpointName()) }
 
 // refine records just what is in view, which spends the recorder's whole memory on it.
-func (c *Panel) refine() { c.ask(c.chart.InView(c.camera())) }
+func (c *Panel) refine() { c.ask(c.chart.InView(c.viewpoint())) }
 
 func (c *Panel) canRefine() bool {
-	return c.current && c.chart != nil && len(c.chart.Notes) > 0 && c.camera() != figure.Camera{}
+	return c.current && c.chart != nil && len(c.chart.Notes) > 0 && c.viewpoint() != figure.Viewpoint{}
 }
 
 func (c *Panel) partial() bool { return c.window != timeline.Window{} }

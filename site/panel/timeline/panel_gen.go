@@ -210,7 +210,7 @@ func (c *Panel) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				}
 				vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
 				vgcomp.App = c.App
-				vgcomp.Camera = c.cameraName()
+				vgcomp.Viewpoint = c.viewpointName()
 				vgcomp.Exports = formats
 				vgcomp.Fit = true
 				vgcomp.Of = c.chart

@@ -31,7 +31,7 @@ func TestTimelineOfAwkwardRuns(t *testing.T) {
 		}
 		figuretest.Check(t, fmt.Sprint("timeline-", i), p.chart)
 		f := figure.NewFrame(p.chart, 860, figure.Light)
-		f.Camera = p.chart.Steer(figure.Gesture{At: figure.Pt(830, 20), Zoom: 1e9}, f)
+		f.Viewpoint = p.chart.Steer(figure.Gesture{At: figure.Pt(830, 20), Zoom: 1e9}, f)
 		if hit := p.chart.At(figure.Pt(830, 20), f); hit == nil || hit.Target.Kind != figure.Rank {
 			t.Errorf("%s: zoomed in, the pointer finds %+v", c.settings, hit)
 		}
@@ -47,10 +47,10 @@ func TestZoomComesWithALinkAndGoesWithAnEdit(t *testing.T) {
 			browser.Settle()
 			p.Compute()
 		}
-		return p.camera().X.Zoom()
+		return p.viewpoint().X.Zoom()
 	}
 	for _, shape := range []string{"2", "3"} {
-		if p.App.OpenPasted("view.timeline.camera=0.5,3,0,0,0,0&topology.geometry=" + shape); zoom() != 4 {
+		if p.App.OpenPasted("view.timeline.viewpoint=0.5,3,0,0,0,0&topology.geometry=" + shape); zoom() != 4 {
 			t.Errorf("the link opens at a zoom of %v", zoom())
 		}
 	}
