@@ -11,7 +11,7 @@ type HopRouter interface {
 	Router
 	// NewSteering returns the state of one run.
 	NewSteering(q Queues) Steering
-	// Parts returns into how many equal parts a model without packets cuts a transfer, to steer each as one packet.
+	// Parts returns into at most how many equal parts a model without packets cuts a transfer, to steer each as one packet.
 	// With 0 it takes the Route.
 	Parts() int
 }

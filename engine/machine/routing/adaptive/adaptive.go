@@ -69,7 +69,7 @@ type Router struct {
 }
 
 // usualParts is enough for a flow to load the ways about as its packets would.
-const usualParts = 16
+const usualParts = 24
 
 func newRouter(s Setup, r rule, lanes int) *Router {
 	d, _ := r.(diverter)

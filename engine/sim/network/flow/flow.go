@@ -104,7 +104,9 @@ func (n *Network) start(at units.Time, path routing.Flow, along *part, bytes uni
 	case along != nil:
 		n.count(f)
 		n.routeAlong(f, path, along.hops, bytes)
-		f.steered = true
+		if f.steered = true; along.follows {
+			f.latency = 0
+		}
 	case f.path == path && f.ceiling != 0 && !f.steered:
 		f.carried += bytes
 	default:

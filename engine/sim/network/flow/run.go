@@ -30,7 +30,7 @@ func newRun(s network.Setup) (network.Network, error) {
 		spec.Spread = false
 	}
 	r := &run{net: New(s.Machine, s.Router, spec), setup: s, left: map[ID]int32{}}
-	r.steerer = newSteerer(r.net, s.Router)
+	r.steerer = newSteerer(r.net, s.Router, s.Config.Node.NIC.Injection.MTU)
 	if s.Meter != nil {
 		r.net.meter = &meter{Meter: s.Meter}
 	}

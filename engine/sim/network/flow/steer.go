@@ -10,33 +10,57 @@ import (
 	"github.com/toruscope/toruscope/engine/units"
 )
 
+// mostAbreast is how many parts of a transfer are under way at once. The next is steered when one arrives. So, as with
+// credits, a slow path keeps its parts for longer, and the first switch learns of a crowded link that is far away.
+const mostAbreast = 4
+
 // steerer cuts transfers into parts, and finds each its own route as if it were a packet.
 // So a transfer is spread over the paths that an adaptive routing would use.
 type steerer struct {
 	net      *Network
 	steering routing.Steering
-	count    int // of the parts of a transfer
+	most     units.Bytes // parts of a transfer
+	mtu      units.Bytes // there are no more parts than packets
 
 	backlog   []units.Bytes // by link: of the parts that have not arrived
+	sending   []int32       // by NIC: its transfers that have not arrived
+	transfers pool.Pool[cutTransfer]
 	parts     pool.Pool[part]
-	remaining map[int32]int // by transfer: parts that have not arrived
 	packet    routing.Packet
+}
+
+type cutTransfer struct {
+	id    ID
+	flow  routing.Flow
+	start units.Time
+	// Of the parts that have arrived: the longest, and the sum.
+	latency, drain units.Time
+
+	unsent, unsentParts units.Bytes
+	underWay            int
 }
 
 // part is a flow whose ID is the complement of its place in steerer.parts.
 type part struct {
-	transfer int32
+	transfer int32 // its network.Transfer.ID
+	whole    int32 // its place in steerer.transfers
 	bytes    units.Bytes
 	hops     []routing.Hop
+	// follows means that it is right behind another part, and so has no latency to wait out.
+	follows bool
 }
 
 // newSteerer returns nil unless the router wants transfers cut.
-func newSteerer(n *Network, router routing.Router) *steerer {
+func newSteerer(n *Network, router routing.Router, mtu units.Bytes) *steerer {
 	r, steers := router.(routing.HopRouter)
 	if !steers || r.Parts() == 0 {
 		return nil
 	}
-	s := &steerer{net: n, count: r.Parts(), backlog: make([]units.Bytes, n.machine.Links()), parts: pool.New[part](0), remaining: map[int32]int{}}
+	s := &steerer{
+		net: n, most: units.Bytes(r.Parts()), mtu: mtu,
+		backlog: make([]units.Bytes, n.machine.Links()), sending: make([]int32, n.machine.NICs()),
+		transfers: pool.New[cutTransfer](0), parts: pool.New[part](0),
+	}
 	s.steering = r.NewSteering(s)
 	return s
 }
@@ -48,24 +72,31 @@ func (s *steerer) Backlog(l topology.Link) units.Bytes { return s.backlog[l] }
 func (s *steerer) Room(routing.Hop) units.Bytes { return math.MaxInt64 }
 
 func (s *steerer) start(t *network.Transfer) {
-	m, left := s.net.machine, t.Bytes
-	s.remaining[t.ID] = s.count
-	for more := units.Bytes(s.count); more > 0; more-- {
-		i := s.parts.Take()
-		p := &s.parts.Items[i]
-		p.transfer, p.bytes, p.hops = t.ID, left/more, p.hops[:0]
-		left -= p.bytes
-		s.packet.Start(m, t.Flow)
-		for at := m.Attachment(t.Flow.From).Switch; ; {
-			hop, onward := s.packet.Steer(s.steering, at)
-			if !onward {
-				break
-			}
-			p.hops, at = append(p.hops, hop), m.To[hop.Link]
-			s.backlog[hop.Link] += p.bytes
-		}
-		s.net.start(t.At, t.Flow, p, p.bytes, ^ID(i))
+	// Many transfers from one NIC spread its load between them, so each is cut less, which saves time.
+	s.sending[t.Flow.From]++
+	abreast := max(mostAbreast/units.Bytes(s.sending[t.Flow.From]), 1)
+	i, parts := s.transfers.Take(), max(min((t.Bytes+s.mtu-1)/s.mtu, s.most*abreast/mostAbreast), 1)
+	s.transfers.Items[i] = cutTransfer{id: ID(t.ID), flow: t.Flow, start: t.At, unsent: t.Bytes, unsentParts: parts}
+	for range min(parts, abreast) {
+		s.sendPart(i, t.At, false)
 	}
+}
+
+func (s *steerer) sendPart(transfer int32, at units.Time, follows bool) {
+	i := s.parts.Take()
+	m, t, p := s.net.machine, &s.transfers.Items[transfer], &s.parts.Items[i]
+	p.transfer, p.whole, p.bytes, p.hops, p.follows = int32(t.id), transfer, t.unsent/t.unsentParts, p.hops[:0], follows
+	t.unsent, t.unsentParts, t.underWay = t.unsent-p.bytes, t.unsentParts-1, t.underWay+1
+	s.packet.Start(m, t.flow)
+	for here := m.Attachment(t.flow.From).Switch; ; {
+		hop, onward := s.packet.Steer(s.steering, here)
+		if !onward {
+			break
+		}
+		p.hops, here = append(p.hops, hop), m.To[hop.Link]
+		s.backlog[hop.Link] += p.bytes
+	}
+	s.net.start(at, t.flow, p, p.bytes, ^ID(i))
 }
 
 // arrive ends a part. If that was its transfer's last, it makes a the arrival of the whole and returns true.
@@ -74,13 +105,21 @@ func (s *steerer) arrive(a *Arrival) bool {
 	for _, hop := range p.hops {
 		s.backlog[hop.Link] -= p.bytes
 	}
+	i, now := p.whole, s.net.now
 	s.parts.Put(int32(^a.ID))
-	if s.remaining[p.transfer]--; s.remaining[p.transfer] > 0 {
+	t := &s.transfers.Items[i]
+	t.latency, t.drain, t.underWay = max(t.latency, a.Latency), min(t.drain+a.Drain, tooLate), t.underWay-1
+	if t.unsentParts > 0 {
+		s.sendPart(i, now, true)
+	}
+	if t.underWay > 0 {
 		return false
 	}
-	delete(s.remaining, p.transfer)
-	// The time that it lost to its own other parts is no contention.
-	own := units.Time(min(float64(a.Drain)*float64(s.count-1), float64(a.Contention)))
-	a.ID, a.Drain, a.Contention = ID(p.transfer), a.Drain+own, a.Contention-own
+	// The time that a part lost to the others of its transfer is no contention.
+	moving := now - t.start - t.latency
+	a.ID, a.Latency, a.Drain = t.id, t.latency, min(t.drain, moving)
+	a.Contention = moving - a.Drain
+	s.sending[t.flow.From]--
+	s.transfers.Put(i)
 	return true
 }
