@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/sim"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
@@ -86,6 +87,11 @@ func (x *Experiment) nativeCost() Cost {
 // demand scales a sample of the traffic up to the whole run.
 func (x *Experiment) demand(traffic shape) network.Demand {
 	w := x.Workload
+	if r, ok := x.Fabric.Router.(routing.Refinement); ok && sim.ModelOf(x.Config).SharesLinks {
+		for _, hops := range []*float64{&traffic.hops, &traffic.byteHops, &traffic.openHops, &traffic.heldHops} {
+			*hops *= r.Stretch()
+		}
+	}
 	ranks, messages, bytes := float64(len(w.NodeOf)), float64(w.Estimate.Messages), float64(w.Estimate.Bytes)
 	return network.Demand{
 		Config: x.Config, Machine: x.Fabric.Machine, Router: x.Fabric.Router,

@@ -28,7 +28,16 @@ func randomConfig(rng *rand.Rand) string {
 		return value
 	}
 	pick("switch.name", "logp", "pisces", "pisces", "flow")
-	switch pick("topology.name", "torus", "torus", "mesh", "hypercube", "fat_tree", "dragonfly", "star") {
+	machine := pick("topology.name", "torus", "torus", "mesh", "hypercube", "fat_tree", "dragonfly", "star")
+	switch machine {
+	case "fat_tree":
+		pick("switch.router.name", "", "", "adaptive", "ecmp")
+	case "hypercube", "dragonfly":
+		pick("switch.router.name", "", "", "", "", "valiant", "ugal", "par", "adaptive", "ecmp")
+	case "torus", "mesh":
+		pick("switch.router.name", "", "", "", "", "", "valiant", "ugal", "adaptive", "ecmp")
+	}
+	switch machine {
 	case "torus", "mesh", "hypercube":
 		pick("topology.geometry", "[5]", "[4,4]", "[3,2,3]", "[2,2,2,2]", "[6,3]")
 		pick("topology.concentration", "", "", "2")

@@ -14,7 +14,7 @@ import (
 )
 
 func features() []feature {
-	return slices.Concat(algorithms(), floods(), segments(), topologies(), routings(), fileFeatures(), studies(), views())
+	return slices.Concat(algorithms(), floods(), segments(), topologies(), steering(), routings(), fileFeatures(), studies(), views())
 }
 
 func models() []string { return []string{"logp", "pisces", "flow"} }
@@ -113,6 +113,23 @@ func segments() (all []feature) {
 					"workload.segment = 1KiB", set("workload.size", [2]string{"512KiB", "5MiB"}[s]))
 			}})
 		}
+	}
+	return all
+}
+
+// steering sends random traffic by the routings that choose, in messages of ten times the packets.
+func steering() (all []feature) {
+	const dragonfly, torus = "topology.name = dragonfly\nworkload.ranks = 1024", "topology.geometry = 10x10x10"
+	for _, c := range []struct{ name, machine, keys string }{
+		{"ugal", "dragonfly", dragonfly}, {"par", "dragonfly", dragonfly}, {"ugal", "torus", torus}, {"adaptive", "torus", torus},
+	} {
+		all = append(all, feature{group: "routing", name: c.name + " on a " + c.machine, unit: "messages × size", at: func(s size) (task, error) {
+			times := [2]int{1, 10}[s]
+			job, err := run(c.keys, set("switch.router.name", c.name), "workload.collective = random", "workload.repeat = 8",
+				set("workload.size", fmt.Sprintf("%dKiB", 16*times)))
+			job.work *= times
+			return job, err
+		}})
 	}
 	return all
 }

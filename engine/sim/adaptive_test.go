@@ -2,6 +2,9 @@ package sim_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,5 +57,74 @@ func TestAdaptiveRunsOfSSTMacro(t *testing.T) {
 	t.Logf("%d of %d are within 10%%", near, len(runs))
 	if near*10 < len(runs)*9 {
 		t.Errorf("only %d of %d are within 10%%", near, len(runs))
+	}
+}
+
+// The runs' own configs describe SST/macro's MPI and NICs, which the flow model does not have. So they give only the machine and the traffic.
+func TestFlowsStayNearPacketsUnderAdaptiveRouting(t *testing.T) {
+	kept := regexp.MustCompile(`(?m)^(topology|switch\.router|node\.app1|switch\.link\.(bandwidth|latency)).*\n`)
+	tried, near := 0, 0
+	for i, r := range adaptiveRuns(t) {
+		if strings.HasSuffix(r.Family, "minimal") || !testing.Verbose() && i%4 != 0 {
+			continue
+		}
+		text := strings.Join(kept.FindAllString(r.Config, -1), "")
+		ratio := patternSeconds(t, setUp(t, text, "switch.name=flow")) / patternSeconds(t, setUp(t, text, "switch.name=pisces"))
+		if tried++; math.Abs(ratio-1) <= 0.25 {
+			near++
+		} else {
+			t.Logf("line %d, %s: flows take %.2f of the time of packets", i+1, r.Family, ratio)
+		}
+	}
+	t.Logf("%d of %d are within 25%%", near, tried)
+	if near*10 < tried*9 {
+		t.Error("that is less than 90%")
+	}
+}
+
+func TestRoutingsSpreadWhatCrowdsMinimalRoutes(t *testing.T) {
+	const (
+		dragonfly = "topology.name=dragonfly\ntopology.geometry=4x9\ntopology.h=2\ntopology.concentration=2\nnode.app1.shift=8\n"
+		torus     = "topology.geometry=8x8\nnode.app1.shift=3\n"
+		slowed    = "topology.geometry=6x6\ntopology.slow_links=[(0,0)-(1,0) @ 10%]\nnode.app1.shift=7\n"
+	)
+	for _, c := range []struct {
+		machine, router string
+		most            float64 // of the time under minimal routing
+	}{{dragonfly, "valiant", 0.5}, {dragonfly, "ugal", 0.5}, {dragonfly, "par", 0.5}, {torus, "ugal", 0.8}, {slowed, "adaptive", 0.5}} {
+		for _, model := range []string{"switch.name=pisces", "switch.name=flow"} {
+			text := c.machine + "node.app1.pattern=shift\nnode.app1.bytes=400000"
+			minimal, spread := patternSeconds(t, setUp(t, text, model)), patternSeconds(t, setUp(t, text, model, "switch.router.name="+c.router))
+			if spread > c.most*minimal {
+				t.Errorf("%s, %s: %g s against %g s, on\n%s", c.router, model, spread, minimal, c.machine)
+			}
+		}
+	}
+}
+
+func TestTheSeedChoosesTheDraws(t *testing.T) {
+	for _, router := range []string{"valiant", "ugal", "ecmp"} {
+		seconds := func(seed string) float64 {
+			return patternSeconds(t, setUp(t, "node.app1.pattern=alltoall\nnode.app1.bytes=20000\ntopology.geometry=4x4", "switch.router.name="+router, "switch.router.seed="+seed))
+		}
+		if first := seconds("1"); first != seconds("1") || first == seconds("2") {
+			t.Errorf("%s: seed 1 gives %g s and then %g s, and seed 2 %g s", router, first, seconds("1"), seconds("2"))
+		}
+	}
+}
+
+// With one packet to a lane and all buffers full, a routing that lacked a lane would stall.
+func TestNoRoutingStallsOnTheSmallestBuffers(t *testing.T) {
+	const dragonfly = "topology.name=dragonfly\ntopology.geometry=4x5\ntopology.h=2\n"
+	for machine, routers := range map[string][]string{
+		"topology.geometry=6x5\n":                              {"valiant", "ugal", "adaptive", "ecmp", "positive"},
+		"topology.geometry=6x5\ntopology.failed_links=[0-1]\n": {"ugal", "adaptive"},
+		dragonfly: {"par", "scatter", "adaptive"},
+		dragonfly + "topology.failed_switches=[5]\n": {"par", "ecmp"},
+	} {
+		for _, router := range routers {
+			text := machine + "topology.concentration=2\nnode.nic.injection.mtu=1024\nnode.app1.pattern=alltoall\nnode.app1.bytes=4096\nswitch.router.name=" + router
+			patternSeconds(t, setUp(t, text, fmt.Sprint("switch.link.credits=", 1024*setUp(t, text).Router.Lanes())))
+		}
 	}
 }

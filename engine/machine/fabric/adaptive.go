@@ -47,21 +47,15 @@ func hasEqualWays(m *topology.Machine) bool {
 func adaptiveRoutings(m *topology.Machine) []string {
 	switch g := m.Grid; {
 	case m.Name == topology.Torus && !g.Twisted && !slices.Contains(g.Wrap, false):
-		return []string{Valiant, UGAL, Adaptive, positive}
-	case g != nil:
-		return []string{Valiant, UGAL, Adaptive}
-	case m.Name == topology.Hypercube, m.Name == topology.FullyConnected:
-		return []string{Valiant, UGAL, PAR, Adaptive}
+		return []string{Valiant, UGAL, Adaptive, ECMP, positive}
+	case g != nil, m.Name == topology.Cascade, m.Name == topology.Dragonfly && !isSSTDragonfly(m):
+		return []string{Valiant, UGAL, Adaptive, ECMP}
+	case m.Name == topology.Hypercube, m.Name == topology.FullyConnected, m.Name == topology.DragonflyPlus:
+		return []string{Valiant, UGAL, PAR, Adaptive, ECMP}
 	case isSSTDragonfly(m):
 		return []string{Valiant, UGAL, PAR, Adaptive, ECMP, scatter, rotate}
-	case m.Name == topology.DragonflyPlus:
-		return []string{Valiant, UGAL, PAR, Adaptive, ECMP}
-	case m.Name == topology.Dragonfly, m.Name == topology.Cascade:
-		return []string{Valiant, UGAL, Adaptive, ECMP}
-	case m.Name == topology.FatTree:
+	case m.Name == topology.FatTree, m.Name == topology.File:
 		return []string{Adaptive, ECMP}
-	case m.Name == topology.File:
-		return []string{Adaptive}
 	}
 	return nil
 }
@@ -79,25 +73,21 @@ func (b *builder) adaptiveRouter(name string) (_ routing.Router, err error) {
 		return nil, b.unknownRouting(name)
 	}
 	s := adaptive.Setup{Name: name, Machine: m, Seed: uint64(c.Switch.Router.Seed), MTU: c.Node.NIC.Injection.MTU, Static: c.Switch.Router.Static}
-	if usualName(m) == "" {
-		s.Usual, err = tabled(table.LASH(m))
-	} else {
+	if usualName(m) != "" {
 		s.Usual, err = b.usual()
+	} else if plain != ECMP {
+		s.Usual, err = tabled(table.LASH(m))
 	}
 	if err != nil {
 		return nil, err
 	}
 	switch {
 	case plain == ECMP:
-		return adaptive.NewECMP(s), nil
+		return withinLimits(adaptive.NewECMP(s))
 	case plain == Adaptive && hasEqualWays(m):
 		return adaptive.NewLeastQueue(s), nil
 	case plain == Adaptive:
-		r, err := adaptive.NewEscape(s)
-		if err != nil {
-			return nil, diag.KeyErrorf(RouterKey, "%v", err).Advise("use a smaller machine, or another routing")
-		}
-		return r, nil
+		return withinLimits(adaptive.NewEscape(s))
 	case plain == scatter:
 		return adaptive.NewScatter(s), nil
 	case plain == rotate:
@@ -106,6 +96,13 @@ func (b *builder) adaptiveRouter(name string) (_ routing.Router, err error) {
 		return adaptive.NewPositive(s), nil
 	}
 	return diverting(s, map[string]adaptive.Policy{Valiant: adaptive.Valiant, UGAL: adaptive.UGAL, PAR: adaptive.PAR}[plain]), nil
+}
+
+func withinLimits(r routing.Router, err error) (routing.Router, error) {
+	if err != nil {
+		return nil, diag.KeyErrorf(RouterKey, "%v", err).Advise("use a smaller machine, or another routing")
+	}
+	return r, nil
 }
 
 func diverting(s adaptive.Setup, policy adaptive.Policy) routing.Router {

@@ -17,13 +17,13 @@ var choosingMachines = []struct {
 	keys  string
 	lanes map[string]int
 }{
-	{"geometry=5x4", map[string]int{"torus_valiant": 4, "ugal": 4, "adaptive": 3, "torus_positive": 2}},
+	{"geometry=5x4", map[string]int{"torus_valiant": 4, "ugal": 4, "adaptive": 3, "torus_positive": 2, "ecmp": 3}},
 	{"geometry=2x6x1 concentration=2", map[string]int{"valiant": 4, "adaptive": 3, "positive": 2}},
 	{"geometry=2", map[string]int{"valiant": 4, "ugal": 4, "adaptive": 3}},
 	{"geometry=3x3x6 twist=true", map[string]int{"ugal": 4, "adaptive": 3}},
 	{"name=mesh geometry=4x3", map[string]int{"valiant": 2, "adaptive": 2}},
-	{"geometry=6x5 failed_links=[0-1,8-14] failed_switches=[22]", map[string]int{"valiant": 6, "ugal": 6, "adaptive": 4, "positive": 5}},
-	{"name=hypercube geometry=4x3x2", map[string]int{"hypercube_par": 6, "valiant": 2, "adaptive": 2}},
+	{"geometry=6x5 failed_links=[0-1,8-14] failed_switches=[22]", map[string]int{"valiant": 6, "ugal": 6, "adaptive": 4, "positive": 5, "ecmp": 3}},
+	{"name=hypercube geometry=4x3x2", map[string]int{"hypercube_par": 6, "ecmp": 2, "valiant": 2, "adaptive": 2}},
 	{"name=hypercube geometry=4x3x3 failed_links=[0-1] failed_switches=[17]", map[string]int{"par": 8, "ugal": 4, "adaptive": 3}},
 	{"name=fully_connected geometry=[5]", map[string]int{"par": 2, "ugal": 2}},
 	{"name=dragonfly geometry=4x9 h=2", map[string]int{"dragonfly_valiant": 6, "ugal": 6, "par": 6, "scatter": 3, "rotate": 4, "adaptive": 2, "ecmp": 2}},

@@ -8,7 +8,6 @@ import (
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/formats/cabling"
 	"github.com/toruscope/toruscope/engine/machine/routing"
-	"github.com/toruscope/toruscope/engine/machine/routing/adaptive"
 	"github.com/toruscope/toruscope/engine/machine/routing/deadlock"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 )
@@ -63,7 +62,7 @@ func Analyse(cfg *config.Config, vets ...func(*topology.Machine) error) (*Report
 		Lanes: b.Router.Lanes(), Safe: safe(b.Router), Proviso: b.proviso(),
 		Notes: b.Notes, Warnings: b.Warnings,
 	}
-	_, r.Steers = b.Router.(*adaptive.Router)
+	_, r.Steers = b.Router.(routing.Refinement)
 	r.countCables()
 	if b.file != nil {
 		r.Findings, r.Working = b.file.Findings(), b.file.working()

@@ -17,6 +17,7 @@ type Forwarder interface {
 
 // ForwarderOf returns r as a Forwarder, or nil if it is none.
 func ForwarderOf(r Router) Forwarder {
+	r = source(r)
 	if wrapped, ok := r.(interface{ unbroken() Course }); ok {
 		f, _ := wrapped.unbroken().(Forwarder)
 		return f

@@ -23,6 +23,23 @@ type Sprayer interface {
 	Sprays()
 }
 
+// Refinement is a HopRouter that is built on a machine's usual routing, and has its Route.
+type Refinement interface {
+	HopRouter
+	// Usual returns that routing.
+	Usual() Router
+	// Stretch returns about how many times longer than their Route the ways of packets are, for estimates.
+	Stretch() float64
+}
+
+// source returns the router that computes the Route of r.
+func source(r Router) Router {
+	if refined, ok := r.(Refinement); ok {
+		return refined.Usual()
+	}
+	return r
+}
+
 // Steering chooses the hops of packets.
 type Steering interface {
 	// Next is asked at every switch that a packet does not leave the network at, in the order in which packets arrive there.

@@ -18,7 +18,7 @@ type Tally interface {
 // NewTally returns an empty tally of the routes that r gives on m.
 func NewTally(m *topology.Machine, r Router) Tally {
 	bytes := make([]units.Bytes, m.Links())
-	if order, ok := r.(*DimensionOrder); ok {
+	if order, ok := source(r).(*DimensionOrder); ok {
 		return &gridTally{DimensionOrder: order, steps: bytes}
 	}
 	return &routeTally{routes: NewFlows(m, r), bytes: bytes}

@@ -30,10 +30,15 @@ const (
 	PAR                   // likewise, but each switch of the minimal route thinks again (Jiang, Kim and Dally, 2009)
 )
 
-// rule numbers the ways out of a switch.
-type rule interface {
+// ways numbers the ways out of a switch.
+type ways interface {
 	// way returns way number turn, modulo their count.
-	way(s *steering, at, to topology.Switch, p routing.Progress, turn int) (_ routing.Step, ways int)
+	way(s *steering, at, to topology.Switch, p routing.Progress, turn int) (_ routing.Step, count int)
+}
+
+// rule is what one routing does at a switch.
+type rule interface {
+	ways
 	// choose returns one of those ways and, if packets take them in turn, the counter that has to move on once it is taken.
 	choose(s *steering, at, to topology.Switch, p routing.Progress) (_ routing.Step, counter *uint32)
 }
@@ -54,7 +59,7 @@ type diversion struct {
 	hops, directHops int
 }
 
-// Router is a routing.HopRouter and a routing.Chooser. Its Route is the usual one.
+// Router is a routing.Refinement and a routing.Chooser. Its Route is the usual one.
 type Router struct {
 	routing.Router
 	setup Setup
@@ -64,6 +69,7 @@ type Router struct {
 	policy   Policy
 	lanes    int // of the rule
 	parts    int
+	stretch  float64
 
 	rescue *fixedRoute // on the lanes above the rule's; nil if the rule never meets a failed link
 }
@@ -73,11 +79,14 @@ const usualParts = 24
 
 func newRouter(s Setup, r rule, lanes int) *Router {
 	d, _ := r.(diverter)
-	return &Router{Router: s.Usual, setup: s, rule: r, diverter: d, lanes: lanes, parts: usualParts}
+	return &Router{Router: s.Usual, setup: s, rule: r, diverter: d, lanes: lanes, parts: usualParts, stretch: 1}
 }
 
 func (r *Router) diverting(p Policy) *Router {
-	r.policy = p
+	// A diversion about doubles a route, and UGAL and PAR divert about half of the packets of a busy machine.
+	if r.policy, r.stretch = p, 1.5; p == Valiant {
+		r.stretch = 2
+	}
 	return r
 }
 
@@ -106,6 +115,12 @@ func (r *Router) RescueLanes() int {
 
 // Parts implements routing.HopRouter.
 func (r *Router) Parts() int { return r.parts }
+
+// Usual implements routing.Refinement.
+func (r *Router) Usual() routing.Router { return r.Router }
+
+// Stretch implements routing.Refinement.
+func (r *Router) Stretch() float64 { return r.stretch }
 
 // byHops returns the step that takes a link on the lane with the number of the hops so far. Lanes only rise, so there is no credit loop.
 func byHops(l topology.Link, p routing.Progress) routing.Step {

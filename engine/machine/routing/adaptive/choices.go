@@ -13,9 +13,13 @@ func (s *steering) Steps(steps []routing.Step, at, to topology.Switch, p routing
 	if p.Stage == routing.Rescued {
 		return append(steps, s.rescue.step(s, at, to, p, s.lanes))
 	}
-	for turn, ways := 0, 1; turn < ways; turn++ {
+	return appendWays(steps, s.rule, s, at, to, p)
+}
+
+func appendWays(steps []routing.Step, w ways, s *steering, at, to topology.Switch, p routing.Progress) []routing.Step {
+	for turn, count := 0, 1; turn < count; turn++ {
 		var step routing.Step
-		step, ways = s.rule.way(s, at, to, p, turn)
+		step, count = w.way(s, at, to, p, turn)
 		steps = append(steps, step)
 	}
 	return steps

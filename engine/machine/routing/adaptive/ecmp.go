@@ -7,19 +7,33 @@ import (
 	"github.com/toruscope/toruscope/engine/machine/topology"
 )
 
-// ECMP keeps each flow on one of the usual routing's equal paths, which a hash of the flow chooses.
+// ECMP keeps each flow on one of several equal paths, which a hash of the flow chooses.
 // It is a routing.FlowRouter and a routing.Chooser.
 type ECMP struct {
-	routing.Router // the usual one, which a flow takes if a fault has cut all its equal paths
-	setup          Setup
-	ways           routing.Multipath
+	setup Setup
+	ways  ways // which need no steering
+	lanes int
 }
 
-// NewECMP returns that routing. The usual one must be a routing.Multipath.
-func NewECMP(s Setup) *ECMP { return &ECMP{s.Usual, s, routing.CourseOf(s.Usual).(routing.Multipath)} }
+// NewECMP hashes over the equal ways of the usual routing, if that is a routing.Multipath that faults have
+// left a way for every pair of nodes. Otherwise it hashes over all shortest paths, and s.Usual may be nil.
+func NewECMP(s Setup) (*ECMP, error) {
+	_, detours := s.Usual.(*routing.Detour)
+	if w, ok := routing.CourseOf(s.Usual).(routing.Multipath); ok && !detours {
+		return &ECMP{s, equalWays{w}, w.Lanes()}, nil
+	}
+	w, err := newShortest(s.Machine)
+	if err != nil {
+		return nil, err
+	}
+	return &ECMP{s, w, w.lanes}, nil
+}
 
 // Name implements routing.Router.
 func (r *ECMP) Name() string { return r.setup.Name }
+
+// Lanes implements routing.Router.
+func (r *ECMP) Lanes() int { return r.lanes }
 
 // PerSource says that the nodes of one switch have different routes.
 func (*ECMP) PerSource() bool { return true }
@@ -29,41 +43,37 @@ func (r *ECMP) Route(hops []routing.Hop, from, to topology.Node) []routing.Hop {
 	return r.RouteFlow(hops, routing.Flow{From: topology.NIC(from), To: topology.NIC(to), Key: routing.FlowKey(int32(from), int32(to))})
 }
 
+// Distance implements routing.Router.
+func (r *ECMP) Distance(from, to topology.Node) int {
+	var hops [16]routing.Hop
+	return len(r.Route(hops[:0], from, to))
+}
+
 // RouteFlow implements routing.FlowRouter. Each switch takes other bits of the hash, or else the flows that
 // one level had sent the same way would stay together at the next.
 func (r *ECMP) RouteFlow(hops []routing.Hop, f routing.Flow) []routing.Hop {
-	m, start := r.setup.Machine, len(hops)
-	from, to := m.Attachment(f.From), m.Attachment(f.To)
+	m := r.setup.Machine
 	var hash rand.PCG
+	var step routing.Step
 	hash.Seed(r.setup.Seed, uint64(f.Key))
-	for at, hop := from.Switch, (routing.Hop{}); at != to.Switch; {
-		hop, _ = r.ways.Way(at, to.Switch, hop.Lane, int(hash.Uint64()>>34))
-		if hops, at = append(hops, hop), m.To[hop.Link]; at == topology.NoSwitch {
-			return r.Router.Route(hops[:start], from.Node, to.Node)
-		}
+	for at, to := m.Attachment(f.From).Switch, m.Attachment(f.To).Switch; at != to; at = m.To[step.Link] {
+		step, _ = r.ways.way(nil, at, to, step.Progress, int(hash.Uint64()>>34))
+		hops = append(hops, step.Hop)
 	}
 	return hops
 }
 
-// NewChoices implements routing.Chooser. The flows that take a detour have their Route, which the check follows too.
-func (r *ECMP) NewChoices() routing.Choices {
-	return workingChoices{newRouter(r.setup, equalWays{r.ways}, r.Lanes()).NewChoices(), r.setup.Machine}
+// NewChoices implements routing.Chooser.
+func (r *ECMP) NewChoices() routing.Choices { return ecmpChoices{r.ways} }
+
+type ecmpChoices struct{ ways }
+
+func (c ecmpChoices) Steps(steps []routing.Step, at, to topology.Switch, p routing.Progress) []routing.Step {
+	return appendWays(steps, c.ways, nil, at, to, p)
 }
 
-// workingChoices leaves out the steps onto failed links.
-type workingChoices struct {
-	routing.Choices
-	m *topology.Machine
-}
+func (ecmpChoices) MayDivert(_, _ topology.Switch, _ routing.Progress) bool { return false }
 
-func (c workingChoices) Steps(steps []routing.Step, at, to topology.Switch, p routing.Progress) []routing.Step {
-	kept := len(steps)
-	steps = c.Choices.Steps(steps, at, to, p)
-	for _, step := range steps[kept:] {
-		if c.m.To[step.Link] != topology.NoSwitch {
-			steps[kept] = step
-			kept++
-		}
-	}
-	return steps[:kept]
+func (ecmpChoices) Diversions(steps []routing.Step, _, _ topology.Switch, _ routing.Progress) []routing.Step {
+	return steps
 }

@@ -1,15 +1,11 @@
 package adaptive
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 )
-
-// MaxSurveyed is the limit on the switches of a machine whose shortest paths have to be found by search. They take a byte for each pair.
-const MaxSurveyed = 1 << 14
 
 // NewEscape sends each packet over that link towards its destination whose queue is shortest, on a lane that is added for this.
 // If none has room on that lane, the packet escapes: it takes the next hop of the usual routing, on the usual lanes.
@@ -19,8 +15,8 @@ func NewEscape(s Setup) (*Router, error) {
 	r := &escape{m: m, route: newFixedRoute(m, s.Usual), lane: routing.Lane(s.Usual.Lanes())}
 	if g := m.Grid; g != nil && !g.Twisted && m.Labels == nil {
 		r.grid = g
-	} else if m.Switches() > MaxSurveyed {
-		return nil, fmt.Errorf("the machine has %d switches, over the limit of %d for %s routing on its kind", m.Switches(), MaxSurveyed, s.Name)
+	} else if err := checkSearchable(m); err != nil {
+		return nil, err
 	}
 	return newRouter(s, r, int(r.lane)+1), nil
 }
@@ -71,17 +67,14 @@ func (r *escape) choose(s *steering, at, to topology.Switch, p routing.Progress)
 
 // findNearer appends to s.links the working links that lead from one switch nearer to another.
 func (r *escape) findNearer(s *steering, at, to topology.Switch) {
+	if r.grid == nil {
+		s.links = appendNearer(s.links, r.m, s.distancesTo(to), at)
+		return
+	}
 	add := func(l topology.Link, nearer bool) {
 		if nearer && !s.broken(l) {
 			s.links = append(s.links, l)
 		}
-	}
-	if r.grid == nil {
-		distance := s.distancesTo(to)
-		for l := r.m.First[at]; l < r.m.First[at+1]; l++ {
-			add(l, !s.broken(l) && distance[r.m.To[l]]+1 == distance[at])
-		}
-		return
 	}
 	up := r.m.First[at]
 	for dim := 0; at != to; dim, up = dim+1, up+2 {
@@ -97,16 +90,13 @@ func (r *escape) findNearer(s *steering, at, to topology.Switch) {
 	}
 }
 
-// distancesTo returns, by switch, the hops to one switch. They are kept modulo 256, which is enough to compare neighbours.
+// distancesTo returns, by switch, the hops to one switch.
 func (s *steering) distancesTo(to topology.Switch) []uint8 {
 	if s.distances == nil {
 		s.distances = make([][]uint8, s.m.Switches())
 	}
 	if s.distances[to] == nil {
-		s.distances[to] = make([]uint8, s.m.Switches())
-		for at, hops := range s.m.Distances(to) {
-			s.distances[to][at] = uint8(hops)
-		}
+		s.distances[to] = modulo256(s.m.Distances(to))
 	}
 	return s.distances[to]
 }

@@ -113,7 +113,7 @@ func (r *scatter) choose(s *steering, at, to topology.Switch, p routing.Progress
 // NewPositive routes a torus in dimension order, but always up, however long that way is. It is for making congestion on purpose.
 func NewPositive(s Setup) *Router {
 	r := newRouter(s, positive{s.Machine}, 2).rescuing()
-	r.parts = 1
+	r.parts, r.stretch = 1, 2
 	return r
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // MaxSteps is the limit on the steps that are followed in one stage of a routing with choices.
-const MaxSteps = 1 << 25
+const MaxSteps = 1 << 26
 
 // ErrUnsound is the error of a routing that breaks its own terms, and so may deadlock without a credit loop to show.
 var ErrUnsound = errors.New("the routing is unsound")
@@ -180,13 +180,18 @@ func (x *explorer) rescue(at topology.Switch, in ...channel) {
 
 // stepsOf returns the steps from a position towards the target. New ones join those that are yet to be taken.
 func (x *explorer) stepsOf(p position) span {
-	s, known := x.found[p]
-	if known {
-		return s
+	var s span
+	shared := p.Done == 0 // a position along a fixed route is reached only from the one before
+	if shared {
+		if s, known := x.found[p]; known {
+			return s
+		}
 	}
 	s.first, x.steps = int32(len(x.steps)), x.choices.Steps(x.steps, p.at, x.target, p.Progress)
 	s.end = int32(len(x.steps))
-	x.found[p] = s
+	if shared {
+		x.found[p] = s
+	}
 	if s.end > s.first && !slices.ContainsFunc(x.steps[s.first:], func(step routing.Step) bool { return !step.Optional }) {
 		x.err = fmt.Errorf("%w: at %s a packet has no escape", ErrUnsound, x.m.SwitchName(p.at))
 	}

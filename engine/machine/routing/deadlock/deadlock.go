@@ -7,6 +7,7 @@ package deadlock
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/machine/topology"
@@ -57,18 +58,22 @@ func Check(m *topology.Machine, r routing.Router) (*Verdict, error) {
 	if hops := f.longHops(); hops > MaxLongHops {
 		return nil, fmt.Errorf("its routes have about %.1g hops beyond the first %d of each, over the limit of %d for a check", hops, usualHops, MaxLongHops)
 	}
+	var chosen []uint64
+	var escapes bool
+	if chooser, ok := r.(routing.Chooser); ok {
+		if escapes, err = followChoices(g, chooser); err != nil {
+			return nil, err
+		}
+		chosen = slices.Clone(g.bits)
+	}
 	v := f.followNodes(sources)
 	if sprayer, ok := r.(routing.Sprayer); ok {
 		followSprayed(g, sprayer)
 	}
-	if chooser, ok := r.(routing.Chooser); ok {
-		if _, steers := r.(routing.HopRouter); steers { // no packet takes the routes that were counted
-			clear(g.bits)
-		}
-		if v.Escapes, err = followChoices(g, chooser); err != nil {
-			return nil, err
-		}
+	if _, refined := r.(routing.Refinement); refined { // the routes that were counted are not those of its packets
+		copy(g.bits, chosen)
 	}
+	v.Escapes = escapes
 	v.Cycle = g.shortestCycle()
 	if _, ok := r.(routing.SwitchRouter); ok && f.followSwitches() && v.Cycle == nil {
 		v.Cycle = g.shortestCycle()

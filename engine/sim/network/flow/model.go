@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/sim/network/logp"
@@ -42,6 +43,9 @@ func estimate(d network.Demand, p *network.Price) {
 			d.Uneven = 1
 		}
 	}
+	if r, steers := d.Router.(routing.HopRouter); steers && r.Parts() > 1 {
+		d = cutIntoParts(d, r.Parts())
+	}
 	links, elsewhere := float64(d.Machine.Links()), p.PerOpen
 	p.RouteHops, p.PerUnforeseen = d.HopsPerOpen*d.Open, eagerSize
 	p.PerOpen += openSize + hopSize*d.HopsPerOpen + heldHopSize*d.HeldHopsPerOpen
@@ -53,6 +57,15 @@ func estimate(d network.Demand, p *network.Price) {
 	if p.PerOpen > 4*elsewhere {
 		p.Advice = "set switch.name = logp, which keeps nothing for each hop of a route"
 	}
+}
+
+// cutIntoParts returns the demand of the parts of steered transfers. Each takes its own path, so none keep in step.
+func cutIntoParts(d network.Demand, most int) network.Demand {
+	size := units.Bytes(d.Bytes / max(d.Messages, 1))
+	parts, abreast := cut(size, d.Config.Node.NIC.Injection.MTU, most, max(int(d.Open/2/float64(d.Machine.NICs())), 1))
+	d.Transfers, d.Messages, d.Uneven = d.Transfers+d.Messages*float64(parts-1), d.Messages*float64(parts), 1
+	d.HopsPerOpen, d.HeldHopsPerOpen = d.HopsPerOpen*float64(abreast), d.HeldHopsPerOpen*float64(abreast)
+	return d
 }
 
 func nearest(c *config.Config, m *topology.Machine) (units.Time, units.Bandwidth) {

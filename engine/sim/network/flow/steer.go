@@ -10,17 +10,25 @@ import (
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-// mostAbreast is how many parts of a transfer are under way at once. The next is steered when one arrives. So, as with
+// mostAbreast is the most parts of a transfer that are under way at once. The next is steered when one arrives. So, as with
 // credits, a slow path keeps its parts for longer, and the first switch learns of a crowded link that is far away.
 const mostAbreast = 4
+
+// cut returns the parts of a transfer, and how many of them are under way at once. No part is smaller than a packet.
+// The transfers that one NIC is sending spread its load between them, so each is then cut less, which saves time.
+func cut(size, mtu units.Bytes, most, sending int) (parts, abreast int) {
+	abreast = max(mostAbreast/sending, 1)
+	parts = max(int(min((size+mtu-1)/mtu, units.Bytes(most*abreast/mostAbreast))), 1)
+	return parts, min(parts, abreast)
+}
 
 // steerer cuts transfers into parts, and finds each its own route as if it were a packet.
 // So a transfer is spread over the paths that an adaptive routing would use.
 type steerer struct {
 	net      *Network
 	steering routing.Steering
-	most     units.Bytes // parts of a transfer
-	mtu      units.Bytes // there are no more parts than packets
+	most     int // parts of a transfer
+	mtu      units.Bytes
 
 	backlog   []units.Bytes // by link: of the parts that have not arrived
 	sending   []int32       // by NIC: its transfers that have not arrived
@@ -36,8 +44,8 @@ type cutTransfer struct {
 	// Of the parts that have arrived: the longest, and the sum.
 	latency, drain units.Time
 
-	unsent, unsentParts units.Bytes
-	underWay            int
+	unsent                units.Bytes
+	unsentParts, underWay int
 }
 
 // part is a flow whose ID is the complement of its place in steerer.parts.
@@ -57,7 +65,7 @@ func newSteerer(n *Network, router routing.Router, mtu units.Bytes) *steerer {
 		return nil
 	}
 	s := &steerer{
-		net: n, most: units.Bytes(r.Parts()), mtu: mtu,
+		net: n, most: r.Parts(), mtu: mtu,
 		backlog: make([]units.Bytes, n.machine.Links()), sending: make([]int32, n.machine.NICs()),
 		transfers: pool.New[cutTransfer](0), parts: pool.New[part](0),
 	}
@@ -72,12 +80,11 @@ func (s *steerer) Backlog(l topology.Link) units.Bytes { return s.backlog[l] }
 func (s *steerer) Room(routing.Hop) units.Bytes { return math.MaxInt64 }
 
 func (s *steerer) start(t *network.Transfer) {
-	// Many transfers from one NIC spread its load between them, so each is cut less, which saves time.
 	s.sending[t.Flow.From]++
-	abreast := max(mostAbreast/units.Bytes(s.sending[t.Flow.From]), 1)
-	i, parts := s.transfers.Take(), max(min((t.Bytes+s.mtu-1)/s.mtu, s.most*abreast/mostAbreast), 1)
+	parts, abreast := cut(t.Bytes, s.mtu, s.most, int(s.sending[t.Flow.From]))
+	i := s.transfers.Take()
 	s.transfers.Items[i] = cutTransfer{id: ID(t.ID), flow: t.Flow, start: t.At, unsent: t.Bytes, unsentParts: parts}
-	for range min(parts, abreast) {
+	for range abreast {
 		s.sendPart(i, t.At, false)
 	}
 }
@@ -85,7 +92,7 @@ func (s *steerer) start(t *network.Transfer) {
 func (s *steerer) sendPart(transfer int32, at units.Time, follows bool) {
 	i := s.parts.Take()
 	m, t, p := s.net.machine, &s.transfers.Items[transfer], &s.parts.Items[i]
-	p.transfer, p.whole, p.bytes, p.hops, p.follows = int32(t.id), transfer, t.unsent/t.unsentParts, p.hops[:0], follows
+	p.transfer, p.whole, p.bytes, p.hops, p.follows = int32(t.id), transfer, t.unsent/units.Bytes(t.unsentParts), p.hops[:0], follows
 	t.unsent, t.unsentParts, t.underWay = t.unsent-p.bytes, t.unsentParts-1, t.underWay+1
 	s.packet.Start(m, t.flow)
 	for here := m.Attachment(t.flow.From).Switch; ; {
