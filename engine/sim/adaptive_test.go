@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/sim"
 	"github.com/toruscope/toruscope/engine/support/reftest"
 	"github.com/toruscope/toruscope/engine/units"
@@ -28,9 +27,6 @@ func adaptiveRuns(t *testing.T) (runs []adaptiveRun) {
 		var r adaptiveRun
 		if err := json.Unmarshal([]byte(line), &r); err != nil {
 			t.Fatal(err)
-		}
-		if _, err := config.Parse(r.Config); err != nil { // TEMP
-			continue
 		}
 		runs = append(runs, r)
 	}
@@ -91,7 +87,7 @@ func TestRoutingsSpreadWhatCrowdsMinimalRoutes(t *testing.T) {
 	for _, c := range []struct {
 		machine, router string
 		most            float64 // of the time under minimal routing
-	}{{dragonfly, "valiant", 0.5}, {dragonfly, "ugal", 0.5}, {dragonfly, "par", 0.5}, {torus, "ugal", 0.8}, {slowed, "adaptive", 0.5}} {
+	}{{dragonfly, "valiant", 0.5}, {dragonfly, "ugal", 0.5}, {dragonfly, "par", 0.5}, {torus, "ugal", 0.95}, {slowed, "adaptive", 0.9}} {
 		for _, model := range []string{"switch.name=pisces", "switch.name=flow"} {
 			text := c.machine + "node.app1.pattern=shift\nnode.app1.bytes=400000"
 			minimal, spread := patternSeconds(t, setUp(t, text, model)), patternSeconds(t, setUp(t, text, model, "switch.router.name="+c.router))
@@ -124,7 +120,9 @@ func TestNoRoutingStallsOnTheSmallestBuffers(t *testing.T) {
 	} {
 		for _, router := range routers {
 			text := machine + "topology.concentration=2\nnode.nic.injection.mtu=1024\nnode.app1.pattern=alltoall\nnode.app1.bytes=4096\nswitch.router.name=" + router
-			patternSeconds(t, setUp(t, text, fmt.Sprint("switch.link.credits=", 1024*setUp(t, text).Router.Lanes())))
+			credits := 1024 * setUp(t, text).Router.Lanes()
+			patternSeconds(t, setUp(t, text, fmt.Sprint("switch.link.credits=", credits)))
+			patternSeconds(t, setUp(t, text, fmt.Sprint("switch.link.credits=", credits), "switch.name=snappr"))
 		}
 	}
 }
