@@ -50,7 +50,9 @@ func (c *Config) routerKeys() []Key {
 // withoutDraws is the exception of the seed.
 func (c *Config) withoutDraws() Exception {
 	return Exception{"under logp, or unless the routing is valiant, ugal, par or ecmp", func() bool {
-		name := c.Switch.Router.Name
-		return c.Switch.Model == LogP || !slices.Contains([]string{"valiant", "ugal", "par", "ecmp"}, name[strings.LastIndexAny(name, "_-")+1:])
+		draws := func(name string) bool {
+			return slices.Contains([]string{"valiant", "ugal", "par", "ecmp"}, name[strings.LastIndexAny(name, "_-")+1:])
+		}
+		return c.Switch.Model == LogP || !draws(c.Switch.Router.Name) && !slices.ContainsFunc(c.Switch.Router.Names, draws)
 	}}
 }

@@ -159,7 +159,9 @@ func (b *builder) unknownRouting(name string) error {
 func (b *builder) noteRouting() {
 	name, asked := b.Router.Name(), &b.Config.Switch.Router
 	if b.file != nil && name != Tables {
-		b.notef("These %s routes are Toruscope's own: OpenSM's differ, and may need more lanes.", name)
+		if !isAdaptiveName(name) {
+			b.notef("These %s routes are Toruscope's own: OpenSM's differ, and may need more lanes.", name)
+		}
 		if asked.Tables != "" {
 			b.notef("The tables in %s are not used, as %s is %s.", asked.Tables, RouterKey, asked.Name)
 		}

@@ -10,7 +10,7 @@ import (
 )
 
 // MaxSteps is the limit on the steps that are followed in one stage of a routing with choices.
-const MaxSteps = 1 << 26
+const MaxSteps = 1 << 24
 
 // ErrUnsound is the error of a routing that breaks its own terms, and so may deadlock without a credit loop to show.
 var ErrUnsound = errors.New("the routing is unsound")
