@@ -81,7 +81,7 @@ func (x *Experiment) Run(ctx context.Context, o Options) (*result.Result, error)
 	w := x.Workload
 	in := sim.Input{
 		Config: x.Config, Machine: x.Fabric.Machine, Router: x.Fabric.Router, LevelRouters: x.Fabric.LevelRouters, Hops: x.Fabric.LogPHops,
-		Program: w.NewProgram(), NodeOf: w.NodeOf,
+		Program: w.NewProgram(), NodeOf: w.NodeOf, Noise: w.Noise,
 		Observers: o.Observers, Deadline: o.Deadline, MaxOpen: cost.maxOpen(),
 	}
 	if before := w.StartUp(x.Config); before != nil {

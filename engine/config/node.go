@@ -13,6 +13,7 @@ type Node struct {
 	Memory   Memory
 	Proc     Proc
 	Progress Progress
+	Noise    Noise
 }
 
 // Progress says when a rank's communication advances.
@@ -112,6 +113,7 @@ func (c *Config) nodeKeys() []Key {
 			Unless: Exception{"while node.proc.uncached_bandwidth is unlimited", func() bool { return p.UncachedBandwidth == 0 }},
 			Help:   "The bytes of each step that are spared that cost."},
 	},
+		c.noiseKeys(),
 		[]Key{{Name: "name", Aliases: []string{"model"}, Inert: "there is one model of a node"}},
 		inert(noEffectInSST, "nsockets"),
 		inert("applications' loops are not simulated", "lib_compute_unroll_loops"),

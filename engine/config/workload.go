@@ -43,6 +43,8 @@ type Workload struct {
 	// Only in the common scope, where they are the first job's.
 	Ranks int // 0: every node
 	PPN   int
+
+	Stragglers Stragglers // only in the common scope
 }
 
 // Level is one half of a two-level algorithm.
@@ -50,7 +52,7 @@ type Level struct{ Algorithm, Radix string }
 
 func (c *Config) workloadKeys() []Key {
 	w, firstApp := &c.Workload, "$"+c.Apps[0].Scope
-	return under("workload", append(w.keys(),
+	return under("workload", append(slices.Concat(w.keys(), w.Stragglers.keys()),
 		Key{Name: "ranks", Value: integer(&w.Ranks, 1, MaxRanks).or("all"), Default: firstApp + ".size",
 			Help: "The number of ranks, in the first job if there are several; all fills every node."},
 		Key{Name: "ppn", Value: integer(&w.PPN, 1, MaxRanks), Default: firstApp + ".tasks_per_node",
@@ -93,7 +95,7 @@ func (w *Workload) keys() []Key {
 		{Name: "over", Value: integers(&w.Over, 0, maxCount).or("all"), Default: "all", Suggest: []string{"0", "1", "[0,1]"},
 			Help: "The dimensions of the grid, from 0, along which a call's groups lie. All the groups make it at once."},
 		{Name: "seed", Value: integer(&w.Seed, 0, maxCount), Default: "1",
-			Help: "The seed of the random pattern, or of a load."},
+			Help: "The seed of the random pattern, a load, a skew, an arrival spread and noise."},
 		{Name: "load", Value: number(&w.Load, 0.0001, 8).or("none"), Default: "none", Suggest: []string{"0.1", "0.3", "0.5"},
 			Help: "Makes the pattern open-loop: each node offers this fraction of switch.link.bandwidth, whether or not the network keeps up."},
 		{Name: "warm_up", Value: duration(&w.WarmUp).or("auto"), Default: "auto",
@@ -150,7 +152,7 @@ func (w *Workload) Set(name, text string) error {
 func (c *Config) Asked(scope string) []string {
 	var names []string
 	for _, k := range new(Workload).keys() {
-		if c.IsSet(scope + "." + k.Name) {
+		if c.IsSet(scope+"."+k.Name) && (k.Name != "seed" || scope != "workload" || !c.seedsMachine()) {
 			names = append(names, k.Name)
 		}
 	}

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
@@ -18,8 +19,13 @@ func (s *sim) compute(r *rank, d units.Time) {
 	r.lead = 0 // the end of the computation does not queue with the arrivals, so the rank must not run past it
 	i := s.messages.Take()
 	s.messages.Items[i] = message{id: i, mode: computation, leg: Computation, src: r.id, dst: r.id, send: s.newRequest(st, 0)}
+	parts := [3]network.Part{{Cause: Compute, Time: d}}
+	if s.noise != nil {
+		parts[0], parts[1], parts[2] = s.disturbed(r, d, s.noise.Slowdown(int(r.id), d), Compute)
+		d = min(d+parts[1].Time+parts[2].Time, units.MaxTime+1)
+	}
 	if s.watch != nil {
-		s.watch.computes(r, i, d)
+		s.watch.computes(r, i, d, parts)
 	}
 	s.arriveLocally(r.clock+d, r.node, i)
 }

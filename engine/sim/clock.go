@@ -18,8 +18,12 @@ func (s *sim) sleepUntil(r *rank, t units.Time, by event.Kind) {
 	}
 }
 
-// delay keeps r busy for a time that is owed to one cause.
+// delay keeps r busy with a part of its step's work, whose time is owed to one cause.
 func (s *sim) delay(r *rank, d units.Time, cause network.Cause) {
+	if s.noise != nil && !r.rare.work.Sleeps {
+		s.sleepUntil(r, s.occupy(r, d, s.noise.Slowdown(int(r.id), d), cause), event.Wake)
+		return
+	}
 	if s.watch != nil {
 		s.watch.busy(r, r.clock, r.clock+d, cause)
 	}

@@ -97,10 +97,15 @@ func (h *handshake) payForPosting(r *rank, leg Leg) bool {
 	if delay == 0 {
 		return false
 	}
+	var cause network.Cause
 	if h.watch != nil {
-		h.watch.busy(r, r.clock, r.clock+delay, h.watch.mpiKey(r, key))
+		cause = h.watch.mpiKey(r, key)
 	}
-	h.sleepUntil(r, r.clock+delay, event.Wake)
+	if h.noise != nil {
+		h.sleepUntil(r, h.occupy(r, delay, 0, cause), event.Wake)
+	} else {
+		h.sleepUntil(r, h.book(r, network.Part{Cause: cause, Time: delay}), event.Wake)
+	}
 	return true
 }
 

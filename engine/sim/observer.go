@@ -82,7 +82,7 @@ type Transfer struct {
 	Bytes      units.Bytes
 	Network    network.Name
 	Start, End units.Time
-	Parts      []network.Part // the causes of End - Start; only during Arrived
+	Parts      []network.Part // the causes of End - Start; only during Arrived and Computes
 }
 
 // NopObserver is an Observer that ignores everything.

@@ -66,6 +66,10 @@ func (s *overheads) payForPeer(r *rank, peer program.Rank) {
 }
 
 func (s *overheads) spend(r *rank, d units.Time, cause network.Cause) {
+	if s.noise != nil {
+		r.clock = s.occupy(r, d, 0, cause)
+		return
+	}
 	end := min(r.clock+d, units.MaxTime+1)
 	if s.watch != nil {
 		s.watch.busy(r, r.clock, end, cause)

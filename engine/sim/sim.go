@@ -9,6 +9,7 @@ import (
 	"math"
 
 	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/machine/noise"
 	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/event"
@@ -30,6 +31,9 @@ type Input struct {
 	// NICOf is by rank, and one of its node's. If it is nil, the ranks of a node take its NICs in turn.
 	NICOf []topology.NIC
 	Jobs  []Job // one for each of Config.Apps. They take the ranks in order; any left over use only program.Launch
+
+	// Noise, unless nil, holds ranks back.
+	Noise *noise.Ranks
 
 	// Protocol, unless 0, replaces the one that Config implies.
 	Protocol Protocol
@@ -99,7 +103,8 @@ type sim struct {
 	requests     pool.Pool[request]
 	spareStreams streamQueue
 
-	watch *watch // nil unless there are observers
+	noise *noise.Run // nil without noise
+	watch *watch     // nil unless there are observers
 
 	sent, inNodes network.Traffic // MPI messages, and transfers between ranks of one node
 	received      int64
@@ -123,6 +128,9 @@ func Run(ctx context.Context, in Input) (*Outcome, error) {
 	for i := range s.ranks {
 		r := &s.ranks[i]
 		s.channel = event.InNode(int32(r.node)).For(event.Wake)
+		if s.noise != nil {
+			s.startLate(r)
+		}
 		s.resume(r)
 	}
 	switch err := s.loop(); {
@@ -142,6 +150,7 @@ func newSim(in Input) (s *sim, err error) {
 	s = &sim{
 		Input:    in,
 		model:    ModelOf(c),
+		noise:    in.Noise.NewRun(),
 		running:  len(in.NodeOf),
 		watcher:  program.Watches(in.Program),
 		messages: pool.New[message](2*len(in.NodeOf) + 64),

@@ -4,6 +4,9 @@ import "github.com/toruscope/toruscope/engine/workload/program"
 
 // nextStep goes on with a stream whose wait is over: to its step's work, or to the next step, whose operations it posts.
 func (s *sim) nextStep(r *rank) {
+	if s.noise != nil && s.waitOutDetour(r) {
+		return
+	}
 	if r.working || r.ending {
 		s.endStep(r)
 		return

@@ -68,12 +68,18 @@ func (w *watch) joined(r *rank, stream program.Stream) {
 }
 
 // computes tells of a computation in the background, whose record is i.
-func (w *watch) computes(r *rank, i messageID, d units.Time) {
+func (w *watch) computes(r *rank, i messageID, d units.Time, parts [3]network.Part) {
 	t := w.slot(i)
 	*t = Transfer{Slot: i, Message: Message{Number: -1, Src: r.id, Dst: r.id}, Leg: Computation, Sender: r.id, From: r.node, To: r.node, Start: r.clock, End: r.clock + d}
+	w.split.Reset(d)
+	for _, part := range parts {
+		w.split.Give(part.Cause, part.Time)
+	}
+	t.Parts = w.split.Parts
 	for _, o := range w.observers {
 		o.Computes(t)
 	}
+	t.Parts = nil
 }
 
 func (w *watch) finished(r *rank) {

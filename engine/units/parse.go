@@ -168,3 +168,13 @@ func (d dimension) readings(prefix string) []string {
 	}
 	return []string{letter + "Hz"}
 }
+
+// ParseShare reads a part of a whole, as 25% or as 0.25.
+func ParseShare(text string) (float64, error) {
+	number, percent := strings.CutSuffix(text, "%")
+	share, err := ParseNumber(strings.TrimSpace(number))
+	if percent {
+		share /= 100
+	}
+	return share, err
+}

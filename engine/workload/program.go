@@ -82,7 +82,7 @@ func (p *jobProgram) Next(r program.Rank, done []program.OpID, s *program.Step) 
 	if at.call == notStarted {
 		at.call = int32(p.job.order.At(0))
 		if p.job.Start > 0 && isLauncher == p.job.launched {
-			s.Work.Compute, s.Phase = p.job.Start, "start"
+			s.Work.Compute, s.Work.Sleeps, s.Phase = p.job.Start, true, "start"
 			return true
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/diag"
+	"github.com/toruscope/toruscope/engine/machine/noise"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/support/whole"
 	"github.com/toruscope/toruscope/engine/units"
@@ -23,6 +24,7 @@ type Workload struct {
 	NodeOf []topology.Node
 	Ranks  int
 	Jobs   []Job
+	Noise  *noise.Ranks // nil unless something holds ranks back
 
 	Description // of all jobs, if they do alike
 	Notes       []string
@@ -103,6 +105,9 @@ func Build(cfg *config.Config, m *topology.Machine) (*Workload, error) {
 		}
 	}
 	w.describe()
+	if err := w.addNoise(cfg); err != nil {
+		return nil, err
+	}
 	return w, nil
 }
 

@@ -3,6 +3,7 @@ package explain
 import (
 	"slices"
 
+	"github.com/toruscope/toruscope/engine/machine/noise"
 	"github.com/toruscope/toruscope/engine/sim"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
@@ -25,6 +26,14 @@ type Recorder struct {
 
 	traffic  []tally
 	overlaps overlaps
+	busy     busy
+}
+
+// busy is the last work that a rank was told to do. Time that it then loses to noise counts as more of the same.
+type busy struct {
+	rank     program.Rank
+	until    units.Time
+	computes bool
 }
 
 // tally counts the wire messages of one leg on one network.
@@ -80,7 +89,12 @@ func (r *Recorder) column(cause network.Cause) int {
 func (r *Recorder) Busy(rank program.Rank, from, to units.Time, cause network.Cause) {
 	column := r.column(cause)
 	r.ranks.row(int32(rank))[column] += to - from
-	if cause == sim.Compute {
+	if !noise.IsKey(string(cause)) {
+		r.busy = busy{rank: rank, computes: cause == sim.Compute}
+	} else if r.busy.rank != rank || r.busy.until != from || from == 0 {
+		return // it prolongs nothing, and so is neither computing nor communication
+	}
+	if r.busy.until = to; r.busy.computes {
 		r.overlaps.computes(rank, from, to)
 	} else {
 		r.overlaps.communicates(rank, from, to)
@@ -89,10 +103,8 @@ func (r *Recorder) Busy(rank program.Rank, from, to units.Time, cause network.Ca
 
 // Computes implements sim.Observer.
 func (r *Recorder) Computes(t *sim.Transfer) {
-	column := r.column(sim.Compute)
-	row := r.transfers.row(t.Slot)
-	copy(row, r.ranks.row(int32(t.Sender)))
-	row[column] += t.End - t.Start
+	copy(r.transfers.row(t.Slot), r.ranks.row(int32(t.Sender)))
+	r.charge(t)
 	r.overlaps.computes(t.Sender, t.Start, t.End)
 }
 
@@ -127,10 +139,7 @@ func (r *Recorder) Departed(t, after *sim.Transfer) {
 // Arrived implements sim.Observer.
 func (r *Recorder) Arrived(t *sim.Transfer) {
 	r.overlaps.arrived(t)
-	for _, part := range t.Parts {
-		column := r.column(part.Cause)
-		r.transfers.row(t.Slot)[column] += part.Time
-	}
+	r.charge(t)
 	if t.Leg == sim.Release {
 		return
 	}
@@ -144,6 +153,14 @@ func (r *Recorder) Arrived(t *sim.Transfer) {
 	c := &r.traffic[i]
 	c.Count(t.Bytes)
 	c.smallest, c.largest = min(c.smallest, t.Bytes), max(c.largest, t.Bytes)
+}
+
+// charge adds the parts of a transfer to its sums.
+func (r *Recorder) charge(t *sim.Transfer) {
+	for _, part := range t.Parts {
+		column := r.column(part.Cause)
+		r.transfers.row(t.Slot)[column] += part.Time
+	}
 }
 
 func (r *Recorder) criticalPath() []network.Part {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/machine/noise"
 	"github.com/toruscope/toruscope/engine/sim"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
@@ -20,11 +21,15 @@ const (
 	processor
 	messages
 	computing
+	stragglers
 	limits
 )
 
 func (l limit) String() string {
-	return [...]string{"latency", "bandwidth", "contention", "the nodes' copying and reducing", "the number of messages", "the workload's own computing"}[l]
+	return [...]string{
+		"latency", "bandwidth", "contention", "the nodes' copying and reducing", "the number of messages", "the workload's own computing",
+		"ranks that are slow, late or interrupted",
+	}[l]
 }
 
 // advice says what tends to help a run that is bound by l.
@@ -36,6 +41,7 @@ func (l limit) advice() string {
 		"An algorithm that shares out the reduction, or copies less, would help.",
 		"The ranks are busy with their messages: an algorithm that combines small ones, or a smaller radix, may help.",
 		"A faster network would change little.",
+		"The others wait for those ranks, so a faster network would change little.",
 	}[l]
 }
 
@@ -45,6 +51,8 @@ func limitOf(cause network.Cause) limit {
 	switch {
 	case cause == network.Contention:
 		return contention
+	case noise.IsKey(name):
+		return stragglers
 	case cause == sim.Compute:
 		return computing
 	case strings.HasPrefix(name, "node.proc."), strings.HasPrefix(name, "node.memory."), name == "mpi.eager_bandwidth":

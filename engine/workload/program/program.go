@@ -94,6 +94,8 @@ type Work struct {
 	Blocks  int64       // packed or unpacked one by one
 	Buffer  units.Bytes // copied out of an MPI buffer, which SST/macro charges as a short message's copy
 	Compute units.Time
+	// Sleeps says that Compute is only a wait, which a slow or a disturbed processor does not make longer.
+	Sleeps bool
 }
 
 // Beyond returns how much of the memory that w touches does not fit a cache.
@@ -103,7 +105,7 @@ func (w *Work) Beyond(cache units.Bytes) units.Bytes { return max(w.Reduce+w.Cop
 func (s *Step) Reset() {
 	// Field by field, since wasm clears a whole struct by a call out of the module.
 	s.Ops, s.Open, s.Spare, s.Any, s.Early, s.Phase = s.Ops[:0], Open{}, 0, false, false, s.Phase[:0]
-	s.Forks, s.Background, s.Stream = s.Forks[:0], false, 0
+	s.Forks, s.Background, s.Stream, s.Work.Sleeps = s.Forks[:0], false, 0, false
 	s.Work.Reduce, s.Work.Copy, s.Work.Scratch, s.Work.Blocks, s.Work.Buffer, s.Work.Compute = 0, 0, 0, 0, 0, 0
 }
 
