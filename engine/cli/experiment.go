@@ -123,6 +123,9 @@ func (e *experimentFlags) readConfig(name string) (config.Source, error) {
 			return config.Source{}, err
 		}
 		e.terminal.report(warnings...)
+		if !slices.ContainsFunc(e.overrides, func(o string) bool { return strings.Contains(o, config.SharingKey) }) {
+			e.terminal.say("toruscope: note: " + platform.SharingNote)
+		}
 		name += " as a config" // since its lines are not the file's
 	}
 	src := config.Source{Name: inputName(name), Text: text, FS: e.terminal.folder(filepath.Dir(name))}

@@ -8,6 +8,8 @@ import (
 
 // FlowModel holds the keys that only the flow model reads.
 type FlowModel struct {
+	Sharing      string
+	Hairpin      bool
 	Duplex       string
 	Tolerance    float64
 	MaxBandwidth units.Bandwidth
@@ -21,9 +23,34 @@ type FlowModel struct {
 // HalfDuplex is the value of switch.flow.duplex under which the two directions of a cable share its bandwidth.
 const HalfDuplex = "half"
 
+// SharingKey chooses how flows share a link, and MaxMin and SMPI are its values.
+const (
+	SharingKey = "switch.flow.sharing"
+	MaxMin     = "max_min"
+	SMPI       = "smpi"
+)
+
+// SharesAsSMPI says whether the network follows the default model of SimGrid's smpirun.
+func (c *Config) SharesAsSMPI() bool { return c.Switch.Model == Flow && c.Flow.Sharing == SMPI }
+
+// Hairpins says whether messages between ranks of a node go to its switch and back.
+func (c *Config) Hairpins() bool { return c.Flow.Hairpin && !c.IsSet("node.loopback.bandwidth") }
+
+func (c *Config) defaultEnvelope() string {
+	if c.SharesAsSMPI() {
+		return "16"
+	}
+	return "0"
+}
+
 func (c *Config) flowKeys() []Key {
 	f := &c.Flow
-	return onlyWhen(readBy(Flow), []Key{
+	hairpin := Key{Name: "switch.flow.hairpin", Value: boolean(&f.Hairpin), Default: "false", When: readBy(Flow).ifBare(),
+		Unless: Exception{"if node.loopback.bandwidth is set", func() bool { return c.IsSet("node.loopback.bandwidth") }},
+		Help:   "Whether messages between ranks of a node go to its switch and back, as in a SimGrid cluster with no loopback link."}
+	return append(onlyWhen(readBy(Flow), []Key{
+		{Name: SharingKey, Value: choice(&f.Sharing, MaxMin, SMPI), Default: MaxMin,
+			Help: "How messages share a link: max_min is in equal parts, and smpi is the default model of SimGrid's smpirun, which stands for MPI over TCP."},
 		{Name: "switch.flow.duplex", Value: choice(&f.Duplex, "full", HalfDuplex), Default: "full",
 			Help: "Whether each direction of a cable has the whole bandwidth, or the two share it."},
 		{Name: "switch.flow.spread", Value: boolean(&f.Spread), Default: "false", Unless: c.withoutTrunks(),
@@ -37,5 +64,5 @@ func (c *Config) flowKeys() []Key {
 			Help: "The most that one message between nodes gets, however idle its route."},
 		{Name: "node.nic.total_bandwidth", Value: optionalBandwidth(&f.NICBandwidth), Default: "unlimited",
 			Help: "The rate of all that enters and leaves a node, together."},
-	})
+	}), hairpin)
 }

@@ -48,7 +48,7 @@ func (c *Config) protocolKeys() []Key {
 			Help: "The rate at which each end copies an eager message and, unless defaults is bare, as many bytes of a larger one."},
 		{Name: "rendezvous_latency", Value: duration(&p.RendezvousLatency), Default: "0s",
 			Help: "A delay of each message between nodes that is not eager. Unless defaults is bare, its handshake takes a round trip as well."},
-		{Name: "envelope", Value: size(&p.Envelope, 0), Default: "0",
+		{Name: "envelope", Value: size(&p.Envelope, 0), Default: "16 if " + SharingKey + " is smpi, else 0", derive: c.defaultEnvelope,
 			Help: "Bytes added to every message. SimGrid adds 16."},
 		{Name: "curve", Value: bind(&p.Curve, ListType, parseCurve).ranged("size:time, by ascending size").or("none"), Default: "none",
 			Help: "Measured ping-pong times between nearest nodes, as in [8:1.1us, 1MiB:172us]. Messages wait for whatever the other keys leave unexplained."},

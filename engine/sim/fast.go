@@ -65,9 +65,9 @@ func (h *handshake) arrive(m *message) {
 	}
 }
 
-// send has a short cut for a message that waits for its receive and costs no processor time, as all do in SimGrid.
+// send has a short cut for a message that waits for its receive and costs no processor time, as large ones do in SimGrid.
 func (s *single) send(r *rank, m *message, how program.Protocol) {
-	if !s.fast || how == program.Launch || s.isEager(m.bytes) {
+	if !s.fast || how == program.Launch || s.isEager(m.bytes) || m.bytes < s.detachedBelow {
 		s.sendAny(r, m, how)
 		return
 	}

@@ -46,6 +46,8 @@ const (
 	direct // SST/macro's collectives, small: sent whole
 	launch // sent whole, over LogP
 
+	detached // SimGrid's, small: the send is complete at once, and the data leaves when it is matched
+
 	eager      // a header; the receiver gets the data at once, and copies it when it is matched
 	rendezvous // a header; the receiver gets the data when it is matched
 	pulled     // SST/macro's collectives, large: a rendezvous with no pinning and no acknowledgement

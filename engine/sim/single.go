@@ -2,28 +2,40 @@ package sim
 
 import (
 	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // single is SimGrid's protocol, in which a message is one transfer, with no header or acknowledgement.
 // An eager message (direct) leaves at once; any other (pulled) when it has met its receive.
-// Either has the leg Header until then, and Data after.
+// A detached message waits like those, but does not hold its sender. Each has the leg Header until then, and Data after.
 //
 // A send is matched at its receiver in the instant that it is posted. So no rank runs ahead, and all events
 // run in the order of time, as wildcards need.
 type single struct {
 	overheads
-	fast bool // see fast.go
+	fast          bool // see fast.go
+	detachedBelow units.Bytes
 }
+
+// smpiDetachedBelow is the default of SimGrid's smpi/send-is-detached-thresh.
+const smpiDetachedBelow = 64 * units.KiB
 
 func newSingle(s *sim) *single {
 	o := newOverheads(s)
-	return &single{o, s.watch == nil && !o.charges}
+	p := &single{overheads: o, fast: s.watch == nil && !o.charges}
+	if s.Config.SharesAsSMPI() {
+		p.detachedBelow = smpiDetachedBelow
+	}
+	return p
 }
 
 // sendAny offers a message once its overheads are paid.
 func (s *single) sendAny(r *rank, m *message, how program.Protocol) {
-	if s.post(r, m, how); s.catchUpWith(r) {
+	if s.post(r, m, how); m.mode == pulled && m.bytes < s.detachedBelow {
+		m.mode = detached
+	}
+	if s.catchUpWith(r) {
 		r.outgoing = m.id
 		return
 	}
@@ -38,17 +50,19 @@ func (s *single) dispatch(r *rank, m *message) {
 	}
 	if m.mode != pulled {
 		s.completeSend(r, m.send)
-	} else if m.leg != Data {
-		return
 	}
-	s.start(r, m)
+	if m.leg == Data || !m.waitsForReceive() {
+		s.start(r, m)
+	}
 }
+
+func (m *message) waitsForReceive() bool { return m.mode == pulled || m.mode == detached }
 
 func (s *single) receive(r *rank, op *program.Op, i messageID) {
 	if i != 0 {
 		m := &s.messages.Items[i]
 		m.leg = Data
-		if m.mode == pulled {
+		if m.waitsForReceive() {
 			s.start(r, m)
 		} else if m.landed {
 			r.inbox.push(s.messages.Items, i)

@@ -11,15 +11,15 @@ import (
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-const preamble = `# Flows share links by plain max-min. That is SimGrid's CM02 without cross-traffic or a
-# window, except that SimGrid favours flows on short routes when links have a latency.
-`
+// SharingNote says which model an imported platform runs under, and how to get the other.
+const SharingNote = "the platform's links are shared by plain max-min; for the times of smpirun's default model, set switch.flow.sharing = smpi"
 
 // translate returns the text of the config.
 func (c *cluster) translate() string {
 	hosts, limiter := c.hosts(), c.bandwidth("limiter_link")
 	c.set("defaults", "bare", "no cost that SimGrid lacks")
 	c.set("switch.name", "flow", "")
+	c.set("switch.flow.sharing", "max_min", "equal shares; smpi gives the times of plain smpirun")
 	c.set("mpi.envelope", "16B", "SimGrid adds this to every message")
 	c.gap()
 
@@ -53,7 +53,7 @@ func (c *cluster) translate() string {
 		c.set("node.nic.total_bandwidth", limiter, "limiter_link, at each host")
 	}
 	c.gap()
-	c.loopback(kind != "TORUS", bandwidth, latency)
+	c.loopback(kind != "TORUS", hostsAreSwitches, bandwidth, latency)
 	c.host()
 	return c.text()
 }
@@ -132,10 +132,13 @@ func (c *cluster) backbone(linkLatency units.Time) {
 
 // loopback sets the way between two ranks of one host. If the file gives none, SimGrid sends their messages to
 // the host's switch and back. On a torus, whose hosts have no such cable, it ends the run.
-func (c *cluster) loopback(hasCable bool, linkBandwidth string, linkLatency units.Time) {
+func (c *cluster) loopback(hasCable, hasSeveral bool, linkBandwidth string, linkLatency units.Time) {
 	bandwidth := c.bandwidth("loopback_bw")
 	latency, _ := quantity(c, "loopback_lat", units.ParseTime)
 	switch {
+	case bandwidth == "" && hasCable && !hasSeveral:
+		c.set("switch.flow.hairpin", "true", "with no loopback_bw, ranks of one host talk through its switch")
+		return
 	case bandwidth == "" && hasCable:
 		bandwidth, latency = linkBandwidth, cmp.Or(latency, (2*linkLatency).String())
 		c.lines = append(c.lines, "# The file gives no loopback_bw, so messages inside a host go as if to its switch and back.",
@@ -180,7 +183,7 @@ func (c *cluster) gap() { c.lines = append(c.lines, "") }
 
 func (c *cluster) text() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "# The cluster %q, from a SimGrid platform.\n%s", c.id, preamble)
+	fmt.Fprintf(&b, "# The cluster %q, from a SimGrid platform.\n", c.id)
 	for _, w := range c.warnings {
 		fmt.Fprintf(&b, "# Note: %s.\n", w.Message)
 	}

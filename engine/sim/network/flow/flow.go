@@ -28,7 +28,7 @@ type Arrival struct {
 	Contention units.Time // what it lost to other transfers
 }
 
-// flow is a transfer under way. Rates are in bytes per tick.
+// flow is a transfer under way. Rates are in bytes per tick, unless it has a weight: see weights.
 type flow struct {
 	rate    float64 // 0 until it has been given a share
 	ceiling float64 // its rate when alone
@@ -72,7 +72,8 @@ type Network struct {
 	begun   []int32 // flows that began at this instant
 	met     int32   // 0 if none of those found another flow on its route
 	arrived []Arrival
-	meter   *meter // or nil
+	meter   *meter   // or nil
+	weights *weights // nil unless Spec.SMPI is set
 }
 
 // New returns an idle network.
@@ -80,6 +81,9 @@ func New(m *topology.Machine, router routing.Router, spec Spec) *Network {
 	n := &Network{resourceMap: newResourceMap(m, router, spec), pacer: newPacer(spec.Tolerance)}
 	n.recent = make([]int32, m.NICs())
 	n.fillings = make([]filling, len(n.resources))
+	if spec.SMPI {
+		n.weights = newWeights(len(n.resources))
+	}
 	n.events.prepare()
 	n.levels.prepare()
 	return n
@@ -99,7 +103,7 @@ func (n *Network) start(at units.Time, path routing.Flow, along *part, bytes uni
 	if n.recent[path.From] = 0; i == 0 {
 		i = n.flows.Take()
 	}
-	f := &n.flows.Items[i]
+	f, routed := &n.flows.Items[i], true
 	switch {
 	case along != nil:
 		n.count(f)
@@ -108,7 +112,7 @@ func (n *Network) start(at units.Time, path routing.Flow, along *part, bytes uni
 			f.latency = 0
 		}
 	case f.path == path && f.ceiling != 0 && !f.steered:
-		f.carried += bytes
+		f.carried, routed = f.carried+bytes, false
 	default:
 		n.route(f, path, bytes)
 	}
@@ -119,6 +123,12 @@ func (n *Network) start(at units.Time, path routing.Flow, along *part, bytes uni
 	f.id, f.rate, f.bottleneck, f.draining = id, 0, none, false
 	f.timer, f.kind = false, event.Arrival
 	f.left = float64(bytes)
+	if n.weights != nil {
+		if routed {
+			n.weigh(i, f)
+		}
+		n.applyFactors(i, f, bytes)
+	}
 	f.drain = duration(f.left, f.ceiling)
 	f.began = min(min(at, tooLate)+f.latency, tooLate)
 	f.queued = f.began

@@ -23,6 +23,7 @@ var limitKeys = [...]network.Cause{
 	Flow:          "switch.flow.max_bandwidth",
 	LoopbackFlow:  "node.loopback.bandwidth",
 	LoopbackTotal: "node.loopback.total_bandwidth",
+	Window:        linkLatencyKey,
 }
 
 // hasHostCables says whether nodes hang on cables, which are then links like any other.
@@ -45,6 +46,7 @@ func newSpec(c *config.Config, m *topology.Machine) Spec {
 		NodeBandwidth:  f.NICBandwidth,
 		FlowBandwidth:  f.MaxBandwidth,
 		Loopback:       Loopback{Latency: inside.Latency, Bandwidth: inside.Bandwidth, Total: inside.TotalBandwidth},
+		SMPI:           c.SharesAsSMPI(),
 		Spread:         f.Spread,
 		CongestionLoss: f.CongestionLoss,
 		Tolerance:      f.Tolerance,
@@ -56,6 +58,7 @@ func newSpec(c *config.Config, m *topology.Machine) Spec {
 		spec.RealCables = m.HasNICCables()
 		return spec
 	}
+	spec.Loopback.Hairpin = c.Hairpins()
 	if spec.HostCables && !c.IsSet(injectionKey) {
 		spec.Injection.Latency = spec.HopLatency
 	}

@@ -21,6 +21,7 @@ type measured struct {
 	slot       int32 // of its transfer
 	arcs       []topology.Arc
 	unreported units.Bytes
+	unit       float64 // the bytes that each one of flow.left stands for
 }
 
 // measure starts on flow i.
@@ -33,8 +34,8 @@ func (n *Network) measure(i int32, path routing.Flow, along *part, bytes units.B
 		n.meter.flows = pool.Extend(n.meter.flows, missing)
 	}
 	m := &n.meter.flows[i]
-	m.slot, m.arcs, m.unreported = slot, m.arcs[:0], bytes
-	if path.From != path.To {
+	m.slot, m.arcs, m.unreported, m.unit = slot, m.arcs[:0], bytes, 1
+	if !n.staysInside(path) {
 		m.arcs = append(m.arcs, n.machine.FromNIC(path.From), n.machine.ToNIC(path.To))
 	}
 	for _, hop := range hops {
@@ -45,7 +46,7 @@ func (n *Network) measure(i int32, path routing.Flow, along *part, bytes units.B
 // measureUpTo reports that flow i has, between the given time and now, come down to so many bytes.
 func (n *Network) measureUpTo(i int32, since units.Time, left float64) {
 	m := &n.meter.flows[i]
-	passed := min(m.unreported-units.Bytes(math.Ceil(left)), m.unreported)
+	passed := min(m.unreported-units.Bytes(math.Ceil(left*m.unit)), m.unreported)
 	if passed <= 0 {
 		return
 	}

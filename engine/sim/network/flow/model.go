@@ -89,5 +89,8 @@ func limits(c *config.Config, carried network.Carried) network.Limits {
 		EndLatency: in.Latency + c.Node.NIC.EjectionLatency, HopLatency: c.Switch.Link.Latency,
 		Out: in.Bandwidth * units.Bandwidth(in.Ports), Links: true, Paid: 1,
 	}
+	if c.SharesAsSMPI() {
+		l.Paid /= bestBandwidthFactor
+	}
 	return logp.Loosen(l, carried[network.Flow].Transfers, c, carried)
 }

@@ -3,8 +3,10 @@ package flow
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/toruscope/toruscope/engine/machine/routing"
+	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
@@ -18,11 +20,34 @@ func (p *resourceMap) route(f *flow, path routing.Flow, bytes units.Bytes) {
 		p.routeAlong(f, path, p.hops, bytes)
 		return
 	}
+	if p.spec.Loopback.Hairpin {
+		p.routeHairpin(f, path, bytes)
+		return
+	}
 	f.path, f.length, f.hops = path, 0, 0
 	f.latency = p.spec.Loopback.Latency
 	p.reserve(f, 1)
 	f.ceiling, f.limit = p.loopbackRate, LoopbackFlow
 	p.cross(f, &p.inside, int32(p.machine.Attachment(path.From).Node))
+}
+
+// routeHairpin is route for a flow from a NIC to its switch and back.
+// On a star, as in SimGrid's flat cluster, what both ways share counts once.
+func (p *resourceMap) routeHairpin(f *flow, path routing.Flow, bytes units.Bytes) {
+	p.routeAlong(f, path, nil, bytes)
+	if p.machine.Name != topology.Star {
+		return
+	}
+	same := func(a, b use) bool { return a.resource == b.resource }
+	f.length = int32(len(slices.CompactFunc(p.uses[f.first:f.first+f.length], same)))
+	if p.spec.HalfDuplex {
+		f.latency -= p.spec.Injection.Latency
+	}
+}
+
+// staysInside says whether a path uses no cable.
+func (p *resourceMap) staysInside(path routing.Flow) bool {
+	return path.From == path.To && !p.spec.Loopback.Hairpin
 }
 
 // routeAlong is route for a flow between two NICs, whose hops are known.
@@ -84,7 +109,7 @@ func (p *resourceMap) narrow(f *flow, links []use) {
 func (p *resourceMap) count(f *flow) {
 	bytes := f.carried
 	f.carried = 0
-	if bytes == 0 || f.path.From == f.path.To {
+	if bytes == 0 || p.staysInside(f.path) {
 		return
 	}
 	for _, hop := range p.hopsOf(f.path) {
@@ -113,7 +138,7 @@ func (p *resourceMap) crossEnds(f *flow, hops []routing.Hop) {
 	p.cross(f, &p.injection, int32(f.path.From))
 	p.cross(f, &p.ejection, int32(f.path.To))
 	from, to := p.machine.Attachment(f.path.From), p.machine.Attachment(f.path.To)
-	if from.Node != to.Node {
+	if from.Node != to.Node || f.path.From == f.path.To {
 		p.cross(f, &p.node, int32(from.Node))
 		p.cross(f, &p.node, int32(to.Node))
 	}

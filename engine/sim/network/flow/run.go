@@ -106,13 +106,21 @@ func (r *run) Split(s *network.Split, t *network.Transfer, stage network.Stage) 
 	}
 	a, spec := r.arrival, &r.net.spec
 	s.Give(limitKeys[a.Limit], a.Drain)
-	if t.Flow.From == t.Flow.To {
-		s.Give(loopbackKey, spec.Loopback.Latency)
+	if r.net.staysInside(t.Flow) {
+		s.Give(loopbackKey, a.Latency)
 		return network.InNode
 	}
-	s.Give(r.injection, spec.Injection.Latency)
-	s.Give(linkLatencyKey, a.Latency-spec.Injection.Latency-spec.Ejection.Latency)
-	s.Give(r.ejection, spec.Ejection.Latency)
+	in, out := spec.Injection.Latency, spec.Ejection.Latency
+	if spec.SMPI {
+		in, out = scaledLatency(in, t.Bytes), scaledLatency(out, t.Bytes)
+	}
+	in = min(in, a.Latency-out) // a hairpin may cross its cable once
+	s.Give(r.injection, in)
+	s.Give(linkLatencyKey, a.Latency-in-out)
+	s.Give(r.ejection, out)
+	if t.Flow.From == t.Flow.To {
+		return network.InNode
+	}
 	return network.Flow
 }
 

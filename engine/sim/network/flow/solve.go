@@ -40,7 +40,7 @@ func levelOf(rate float64) int64 { return int64(math.Float64bits(rate) >> 22) }
 func (n *Network) solve() {
 	n.nextMark()
 	n.level, n.work = 0, 0
-	if mostly := len(n.flows.Items) / 4; len(n.fresh) > mostly || n.retimed > max(mostly, manyFlows) {
+	if mostly := len(n.flows.Items) / 4; n.weights == nil && (len(n.fresh) > mostly || n.retimed > max(mostly, manyFlows)) {
 		n.openAll()
 	} else {
 		n.openChanged()
@@ -147,18 +147,24 @@ func (n *Network) open(index int32) {
 	}
 	g := &n.fillings[index]
 	g.mark, g.spare, g.rising = n.rising, spare, rising
+	if n.weights != nil {
+		n.weighFilling(index, g)
+	}
 	n.work += int(r.count)
 	if r.count > 1 && rising > 0 {
-		n.levels.push(levelOf(g.share(n.capacity[index])), index)
+		n.levels.push(levelOf(n.share(index, g)), index)
 	}
 }
 
 // share returns the rate at which the rising flows would fill a resource.
 // The floor keeps a rounding error from stopping a flow dead.
-func (g *filling) share(capacity float64) float64 {
+func (n *Network) share(index int32, g *filling) float64 {
 	spare := g.spare
-	if floor := capacity * 1e-12; spare < floor {
+	if floor := n.capacity[index] * 1e-12; spare < floor {
 		spare = floor
+	}
+	if n.weights != nil {
+		return spare / math.Abs(n.weights.demand[index]) // which a rounding error could make negative
 	}
 	return spare / float64(g.rising)
 }
@@ -170,7 +176,7 @@ func (n *Network) fill(index int32) {
 	if g.rising == 0 {
 		return
 	}
-	share := g.share(n.capacity[index])
+	share := n.share(index, g)
 	if level := levelOf(share); level > n.level {
 		n.levels.push(level, index)
 		return
@@ -210,10 +216,14 @@ func (n *Network) stop(i int32, f *flow, rate float64, bottleneck int32) {
 	f.mark = n.rising + 1
 	n.unstopped--
 	uses, fillings, rate := n.uses[f.first:f.first+f.length], n.fillings, f.rate
-	for _, u := range uses { // open or not, which would cost more to ask: opening sets a filling anew
-		g := &fillings[u.resource]
-		g.spare -= rate
-		g.rising--
+	if n.weights != nil {
+		n.stopWeighted(i, f)
+	} else {
+		for _, u := range uses { // open or not, which would cost more to ask: opening sets a filling anew
+			g := &fillings[u.resource]
+			g.spare -= rate
+			g.rising--
+		}
 	}
 	if gain >= -1 {
 		return

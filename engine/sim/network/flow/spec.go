@@ -14,6 +14,8 @@ type Spec struct {
 	RealCables bool
 	// HalfDuplex makes the two directions of each cable share its bandwidth.
 	HalfDuplex bool
+	// SMPI replaces plain max-min sharing by SimGrid's default model. See smpi.go.
+	SMPI bool
 	// Spread makes a flow use all the links of each trunk on its route. See topology.Machine.Trunks.
 	Spread bool
 	// CongestionLoss is how much longer a link takes over each byte, as a fraction, for each doubling of its flows.
@@ -41,6 +43,8 @@ type Loopback struct {
 	Latency   units.Time
 	Bandwidth units.Bandwidth // of one flow
 	Total     units.Bandwidth // of all such flows in the node
+	// Hairpin sends such flows to the node's switch and back instead.
+	Hairpin bool
 }
 
 // Limit names the kind of bandwidth that bounds a lone flow.
@@ -56,4 +60,5 @@ const (
 	Flow
 	LoopbackFlow
 	LoopbackTotal
+	Window // TCP's
 )

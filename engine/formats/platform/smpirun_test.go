@@ -1,0 +1,52 @@
+package platform_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+)
+
+// replay is a collective that smpirun 3.32 has timed. docs/validation.md has the command.
+type replay struct {
+	Platform              string // what <platform> holds
+	Sharing               string
+	Ranks, PPN            int
+	Collective, Algorithm string
+	Size                  int
+	Seconds               float64
+}
+
+func replays(t *testing.T) (all []replay) {
+	t.Helper()
+	data, err := os.ReadFile("testdata/smpirun.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(data)) {
+		var r replay
+		if err := json.Unmarshal([]byte(line), &r); err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, r)
+	}
+	return all
+}
+
+func (r replay) xml() string { return "<platform>" + r.Platform + "</platform>" }
+
+func (r replay) settings() []string {
+	return []string{
+		"switch.flow.sharing=" + r.Sharing, fmt.Sprint("workload.ranks=", r.Ranks), fmt.Sprint("workload.ppn=", r.PPN),
+		"workload.collective=" + r.Collective, "workload.algorithm=simgrid:" + r.Algorithm, fmt.Sprint("workload.size=", r.Size),
+	}
+}
+
+func TestTimesOfSmpirun(t *testing.T) {
+	for _, r := range replays(t) {
+		if s := run(t, r.xml(), nil, r.settings()...); off(s.Seconds, r.Seconds) > 1e-3 {
+			t.Errorf("%+v: got %g", r, s.Seconds)
+		}
+	}
+}
