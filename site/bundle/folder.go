@@ -37,7 +37,7 @@ func (s Site) Write(dir string) error {
 // The two pages are known by their text, and the other files by the index beside them.
 func (s Site) Claim(dir string, files *output.Files) error {
 	if _, err := os.Stat(dir); err != nil {
-		return nil
+		return nil // there is nothing to replace, and Write reports any other fault
 	}
 	index, _ := output.Start(filepath.Join(dir, Index))
 	for _, name := range slices.Backward(s.names()) {

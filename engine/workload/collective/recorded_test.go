@@ -22,11 +22,6 @@ type recording struct {
 	Sends, Receives                      [][3]int64  // rank, peer and bytes
 }
 
-func leftForLater(name string) bool {
-	return strings.HasPrefix(name, "arrival_") ||
-		slices.Contains([]string{"pair_rma", "mvapich2", "impi", "mvapich2_inter_node", "mvapich2_intra_node"}, name)
-}
-
 func opsOf(p *Plan, kind program.Kind) (ops [][3]int64) {
 	eachOp(p, func(r program.Rank, op program.Op) {
 		if op.Kind == kind {
@@ -43,7 +38,7 @@ func replay(t *testing.T, lines string) (compared int) {
 		if err := json.Unmarshal([]byte(line), &run); err != nil {
 			t.Fatal(err)
 		}
-		if leftForLater(run.Algorithm) {
+		if run.Algorithm == "pair_rma" { // one-sided, and wrong in every recorded run
 			continue
 		}
 		if !strings.Contains(run.Algorithm, ":") {
@@ -95,7 +90,7 @@ func TestSimGridRecordings(t *testing.T) {
 
 // The files in testdata were recorded from SimGrid 3.32, Open MPI 5.0.11 and UCC 1.8.0 at random sizes and roots.
 func TestOtherRecordings(t *testing.T) {
-	for _, library := range []string{"simgrid", "ompi", "ucc"} {
+	for _, library := range []string{"simgrid", "simgrid-selectors", "ompi", "ucc"} {
 		if compared := replay(t, recorded(t, library)); compared < 100 {
 			t.Errorf("only %d runs of %s were compared", compared, library)
 		}

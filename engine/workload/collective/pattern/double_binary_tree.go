@@ -59,6 +59,8 @@ func (d DoubleTree) Reduce() {
 		t, top, half, root := d.trees[h], d.tops[h], d.halves[h], d.c.Root
 		d.c.Phase("reduce", 3, func(s *Step, r, i int) {
 			switch {
+			case i == 0 && r == root && t.Degree(r) == 0:
+				s.Pass() // UCC's root posts for the tops in the order of the trees
 			case i == 0:
 				for j := range t.Degree(r) {
 					s.Combine(t.Child(r, j), half)

@@ -1,6 +1,8 @@
 package simgrid
 
 import (
+	"slices"
+
 	"github.com/toruscope/toruscope/engine/units"
 	"github.com/toruscope/toruscope/engine/workload/collective/catalog/ompi"
 	"github.com/toruscope/toruscope/engine/workload/collective/pattern"
@@ -17,12 +19,10 @@ func (g configured) bcast() entries {
 	byNodes := func(shape tree.Shape) pattern.Algorithm {
 		return g.fromRankZero(pattern.Flow{Batch: 1, Ahead: pattern.All}, func(c call) *tree.Tree { return tree.TwoLevel(c.N, c.Nodes(), shape, shape) })
 	}
-	return withSelectors(schedule.Bcast, mpichBcast, entries{
+	return withSelectors(schedule.Bcast, mpichBcast, slices.Concat(entries{
 		{Name: "default", Like: "binomial", Help: "The same as binomial_tree", Build: binomialBcast},
 		{Name: "binomial_tree", Like: "binomial", Help: "The farthest child first, one send at a time", Build: binomialBcast},
-		{Name: "mvapich2_knomial_intra_node", Like: "knomial", Help: "Radix 4 over all ranks; the sends of a level go together", Build: func(c call) {
-			pattern.TreeBcast(c.FromRoot(), tree.KnomialByLevel(c.N, 4), pattern.Flow{Batch: 3})
-		}},
+		{Name: "mvapich2_knomial_intra_node", Like: "knomial", Help: "Radix 4 over all ranks; the sends of a level go together", Build: knomialBcast},
 		{Name: "flattree", Like: "flat", Help: "All sends together", Build: pattern.FlatBcast},
 		{Name: "flattree_pipeline", Like: "flat", Help: "8 KiB segments, one rank after another; flattree below that", Build: func(c call) {
 			if c.Bytes < c.Whole(segment) {
@@ -41,9 +41,7 @@ func (g configured) bcast() entries {
 			Build: g.fromRankZero(streaming, func(c call) *tree.Tree { return tree.Binary(c.N) }),
 		},
 		{Name: "ompi_split_bintree", Like: "split_binary", Help: "Segments of 1 KiB, or 8 KiB from 370,728 bytes; SMP_linear below two", Build: splitBinary},
-		{Name: "scatter_LR_allgather", Like: "scatter_ring", Help: "Cuts bytes, not elements", Build: func(c call) {
-			pattern.ScatterAllgather(c.Typed(1), pattern.Ring{}.Allgather)
-		}},
+		{Name: "scatter_LR_allgather", Like: "scatter_ring", Help: "Cuts bytes, not elements", Build: scatterThenRing},
 		{Name: "scatter_rdb_allgather", Like: "scatter_doubling", Help: "Cuts bytes, not elements", Build: func(c call) {
 			pattern.ScatterAllgather(c.Typed(1), pattern.DoublingAllgather)
 		}},
@@ -59,8 +57,14 @@ func (g configured) bcast() entries {
 				byNodes(tree.Chain)(c)
 			}
 		})},
-	})
+	}, g.arrivalBcasts(), mvapich2BcastParts()))
 }
+
+func knomialBcast(c call) {
+	pattern.TreeBcast(c.FromRoot(), tree.KnomialByLevel(c.N, 4), pattern.Flow{Batch: 3})
+}
+
+func scatterThenRing(c call) { pattern.ScatterAllgather(c.Typed(1), pattern.Ring{}.Allgather) }
 
 func binomialBcast(c call) {
 	pattern.TreeBcast(c.FromRoot(), tree.BinomialFarFirst(c.N), pattern.Blocking())

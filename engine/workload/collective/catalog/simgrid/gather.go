@@ -41,9 +41,9 @@ func scatter() entries {
 		{Name: "ompi_binomial", Like: "binomial", Help: "The nearest child first", Build: binomialScatter},
 		{
 			Name: "mvapich2_two_level_direct", Like: "two_level", Help: "Flat among leaders, then binomial in nodes",
-			Build: twoLevelScatter(func(c call) { pattern.FlatScatter(c, 1) }),
+			Build: twoLevelScatter(func(c call) { pattern.FlatScatter(c, 1) }, binomialScatter),
 		},
-		{Name: "mvapich2_two_level_binomial", Like: "two_level", Help: "Binomial at both levels", Build: twoLevelScatter(binomialScatter)},
+		{Name: "mvapich2_two_level_binomial", Like: "two_level", Help: "Binomial at both levels", Build: twoLevelScatter(binomialScatter, binomialScatter)},
 	})
 }
 
@@ -51,9 +51,9 @@ func defaultGather(c call)   { pattern.FlatGather(c, pattern.All) }
 func defaultScatter(c call)  { pattern.FlatScatter(c, pattern.All) }
 func binomialScatter(c call) { ompi.BinomialScatter(c, tree.Binomial(c.N)) }
 
-func twoLevelScatter(between pattern.Algorithm) pattern.Algorithm {
+func twoLevelScatter(between, inside pattern.Algorithm) pattern.Algorithm {
 	return func(c call) {
-		levels := pattern.TwoLevel{Nodes: c.Nodes(), Between: between, Out: binomialScatter}
+		levels := pattern.TwoLevel{Nodes: c.Nodes(), Between: between, Out: inside}
 		if levels.Nodes.Count() == 1 {
 			fallBack(c, schedule.Scatter, "ompi_basic_linear", "on one node")
 			return

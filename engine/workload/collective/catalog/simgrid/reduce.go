@@ -38,7 +38,8 @@ func reduce() entries {
 			a.KeepsExchanging = true
 			a.Reduce(c)
 		}},
-		{Name: "mvapich2_two_level", Like: "two_level", Help: "In nodes and then among leaders, each by MPICH's rule", Build: twoLevelReduce},
+		{Name: "mvapich2_two_level", Like: "two_level", Help: "In nodes and then among leaders, each by MPICH's rule", Build: twoLevelReduce(mpichReduceBySize, mpichReduceBySize)},
+		{Name: "arrival_pattern_aware", Like: "pipeline", Help: "Ranks report to rank 0, which chains them behind a list; 8 KiB segments", Build: arrivalReduce},
 	})
 }
 
@@ -82,18 +83,20 @@ func chainSegment(c call) units.Bytes {
 	}
 }
 
-func twoLevelReduce(c call) {
-	nodes := c.Nodes()
-	levels := pattern.TwoLevel{Nodes: nodes, In: mpichReduceBySize, Between: mpichReduceBySize}
-	if nodes.Count() == 1 {
-		if c.Bytes > 2*units.KiB {
-			fallBack(c, schedule.Reduce, "mvapich2_knomial", "above 2 KiB on one node")
-			return
+func twoLevelReduce(between, inside pattern.Algorithm) pattern.Algorithm {
+	return func(c call) {
+		nodes := c.Nodes()
+		levels := pattern.TwoLevel{Nodes: nodes, In: inside, Between: between}
+		if nodes.Count() == 1 {
+			if c.Bytes > 2*units.KiB {
+				fallBack(c, schedule.Reduce, "mvapich2_knomial", "above 2 KiB on one node")
+				return
+			}
+			levels.In = pattern.FlatReduce
 		}
-		levels.In = pattern.FlatReduce
+		levels.Reduce()
+		c.SendAll("to the root", nodes.RootLeader(), c.Root)
 	}
-	levels.Reduce()
-	c.SendAll("to the root", nodes.RootLeader(), c.Root)
 }
 
 func reduceScatter() entries {

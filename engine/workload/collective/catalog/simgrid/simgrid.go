@@ -72,12 +72,21 @@ func byOmpi(collective schedule.Collective) pattern.Algorithm {
 	}
 }
 
-// withSelectors adds the two selectors to a collective's entries.
+// withSelectors adds the four selectors to a collective's entries.
 func withSelectors(collective schedule.Collective, mpich pattern.Algorithm, rows entries) entries {
-	return append(rows,
+	rows = append(rows,
 		catalog.Entry{Name: "ompi", Help: "Open MPI 4.1's fixed rules, by ranks and size, over SimGrid's algorithms", Build: byOmpi(collective)},
 		catalog.Entry{Name: "mpich", Help: "MPICH 3.3's thresholds, over SimGrid's algorithms", Build: mpich},
 	)
+	return append(rows, tableSelectors(collective)...)
+}
+
+// tableSelectors returns the two selectors that are tables of thresholds.
+func tableSelectors(collective schedule.Collective) entries {
+	return entries{
+		{Name: "mvapich2", Help: "MVAPICH2 1.9's tables, by ranks, ranks per node and size", Build: byMvapich2(collective)},
+		{Name: "impi", Help: "Intel MPI 4.1's choices, by ranks, ranks per node and size", Build: byImpi(collective)},
+	}
 }
 
 // fallBack runs what SimGrid does where the algorithm that was asked for does not apply.

@@ -25,12 +25,13 @@ func allgatherv() entries {
 	for _, name := range []string{"default", "ring", "pair", "GB", "ompi_neighborexchange"} {
 		rows = append(rows, renamed(even, name, name))
 	}
-	return append(rows, renamed(even, "mpich_rdb", "rdb"),
+	rows = append(rows, renamed(even, "mpich_rdb", "rdb"),
 		catalog.Entry{Name: "ompi_bruck", Like: "bruck", Help: "Radix 2", Build: catalog.CopyOwn(func(c call) { pattern.BruckAllgather(c, 2) })},
 		catalog.Entry{Name: "mpich_ring", Like: "segmented_ring", Help: "Segments of 256 KiB, or of the smallest block if that is more", Build: catalog.CopyOwn(mpichRing)},
 		catalog.Entry{Name: "ompi", Help: "Open MPI 4.1's fixed rules, by ranks and the mean block", Build: ompiAllgatherv},
 		catalog.Entry{Name: "mpich", Help: "MPICH 3.3's thresholds, by the size of all blocks together", Build: mpichAllgatherv},
 	)
+	return append(rows, tableSelectors(schedule.Allgatherv)...)
 }
 
 func mpichRing(c call) {
@@ -103,7 +104,7 @@ func alltoallv() entries {
 	}, paced("pair", "pairwise", pattern.Xor), rings, entries{
 		{Name: "ompi", Help: "Open MPI 4.1's fixed rules, by ranks", Build: ompiAlltoallv},
 		{Name: "mpich", Help: "Always bruck", Build: mpichAlways(schedule.Alltoallv, "bruck")},
-	})
+	}, tableSelectors(schedule.Alltoallv))
 }
 
 func ompiAlltoallv(c call) {
