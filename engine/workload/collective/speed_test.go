@@ -19,7 +19,18 @@ func walk(stepper *Stepper, step *program.Step, ranks, stride int) (count int) {
 	for r := 0; r < ranks; r += stride {
 		var at Cursor
 		for step.Reset(); stepper.Next(program.Rank(r), &at, step); step.Reset() {
-			count += max(len(step.Ops), 1)
+			count += max(len(step.Ops), 1) + walkForks(program.Rank(r), step)
+		}
+	}
+	return count
+}
+
+// walkForks generates the steps of the strands that a step starts, and counts them likewise.
+func walkForks(r program.Rank, step *program.Step) (count int) {
+	var forks [12]program.Fork
+	for _, fork := range forks[:copy(forks[:], step.Forks)] {
+		for step.Reset(); fork.Program.Next(r, nil, step); step.Reset() {
+			count += max(len(step.Ops), 1) + walkForks(r, step)
 		}
 	}
 	return count

@@ -16,6 +16,7 @@ const MaxSteps = 1 << 24
 type Stepper struct {
 	Step
 	phases []phase
+	ended  *Stream // the first of the streams that may be used again
 }
 
 // NewStepper returns a generator of the schedule's steps.

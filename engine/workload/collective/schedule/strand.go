@@ -56,6 +56,7 @@ type Stream struct {
 	stepper *Stepper
 	strand  *strand
 	at      Cursor
+	next    *Stream // among those that have ended
 }
 
 // fork is the rule of a phase of strands.
@@ -63,11 +64,19 @@ func (s *Step) fork(_, _ int) {
 	if s.forked == nil {
 		s.forked = newStreamStepper(s.listing)
 	}
-	streams := make([]Stream, len(s.phase.strands))
-	for i := range streams {
-		streams[i] = Stream{stepper: s.forked, strand: &s.phase.strands[i]}
-		s.out.Forks = append(s.out.Forks, program.Fork{Program: &streams[i]})
+	for i := range s.phase.strands {
+		s.out.Forks = append(s.out.Forks, program.Fork{Program: s.forked.newStream(&s.phase.strands[i])})
 	}
+}
+
+// newStream returns a stream at the start of a strand, reusing one that has ended if it can.
+func (g *Stepper) newStream(of *strand) *Stream {
+	stream := g.ended
+	if stream == nil {
+		stream = new(Stream)
+	}
+	g.ended, *stream = stream.next, Stream{stepper: g, strand: of}
+	return stream
 }
 
 // newStreamStepper returns the scratch space that streams share. Each points it at its own phases before a step.
@@ -87,7 +96,11 @@ func (s *Schedule) Listing() Stream {
 func (s *Stream) Next(rank program.Rank, _ []program.OpID, out *program.Step) bool {
 	g := s.stepper
 	g.phases, g.tag, g.payloads = s.strand.phases, s.strand.tag, g.payloads[:0]
-	return g.Next(rank, &s.at, out)
+	more := g.Next(rank, &s.at, out)
+	if !more && !g.listing { // a proof tells streams apart by their addresses
+		s.next, g.ended = g.ended, s
+	}
+	return more
 }
 
 // Payloads returns, by operation, what the step just made by a listing stream moves. It is valid until any stream makes another.

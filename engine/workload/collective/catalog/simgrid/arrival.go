@@ -91,7 +91,16 @@ func arrivalReduce(c call) {
 	passList(c)
 	backwards := c.Part(body).Split(1, n, func(_, m int) int { return (n - m) % n })
 	pattern.TreeReduce(backwards, tree.Chain(n), pattern.Flow{Segment: c.Whole(segment), Batch: 1, Ahead: pattern.All, Async: true})
-	c.SendAll("to the root", 0, c.Root)
+	if root := c.Root; root != 0 {
+		c.Phase("to the root", 1, func(s *schedule.Step, r, _ int) {
+			switch {
+			case r == root:
+				s.Recv(0, schedule.Sized(c.Bytes))
+			case r == 0 && s.SendPacked(root, c.Bytes): // the whole buffer, of which only the body is summed yet
+				s.Carry(body)
+			}
+		})
+	}
 	if rest.Len > 0 {
 		fallBack(c.Part(rest), schedule.Reduce, "default", "for a partial last segment")
 	}
