@@ -41,6 +41,8 @@ func properName(name string) string {
 		return DimensionOrder
 	case "updown", "up_down", "up_dn":
 		return UpDown
+	case "torus_2qos", "torus2qos", "torus_2QoS":
+		return Torus2QoS
 	case "min_hop":
 		return MinHop
 	case "file", "table":
@@ -70,7 +72,7 @@ func usualName(m *topology.Machine) string {
 
 // Routings returns the names of the routings that can be computed for m.
 func Routings(m *topology.Machine) []string {
-	tables := []string{LASH, MinHop, UpDown}
+	tables := append([]string{LASH, MinHop, UpDown}, openSMRoutings(m)...)
 	if name := usualName(m); name != "" {
 		return slices.Concat([]string{name}, adaptiveRoutings(m), tables)
 	}
@@ -84,7 +86,12 @@ func RoutesAnyCabling(name string, hasTables bool) bool {
 }
 
 // safe reports whether a routing is free of credit loops by its construction.
-func safe(r routing.Router) bool { return r.Name() != MinHop && r.Name() != Tables }
+func safe(r routing.Router) bool {
+	if t, ok := r.(*table.Torus); ok {
+		return !t.TurnsEarly()
+	}
+	return r.Name() != MinHop && r.Name() != Tables
+}
 
 func (b *builder) route() (err error) {
 	name := properName(b.Config.Switch.Router.Name)
@@ -101,6 +108,8 @@ func (b *builder) route() (err error) {
 		b.Router, err = tabled(table.MinHop(b.Machine))
 	case UpDown:
 		b.Router, err = tabled(table.UpDown(b.Machine))
+	case Torus2QoS, DFSSSP, FTree:
+		b.Router, err = b.openSMRouter(name)
 	case Tables:
 		b.Router, err = b.importTables()
 	case usualName(b.Machine):

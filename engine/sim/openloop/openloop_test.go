@@ -49,6 +49,18 @@ func TestSaturationMeetsTheBoundFromChannelLoads(t *testing.T) {
 	}
 }
 
+// The latencies are BookSim 2's, as set up in docs/load.md.
+func TestLatencyFollowsBookSim(t *testing.T) {
+	const cycle = 40.96e-9
+	for load, cycles := range map[string]float64{"0.02": 37.77, "0.1": 42.65, "0.2": 58.93, "0.25": 83.50} {
+		p := measure(t, tornado, "workload.load="+load, "workload.interval=600us",
+			"switch.link.latency=163.84ns", "node.nic.injection.latency=122.88ns", "node.nic.ejection.latency=81.92ns")
+		if !near(p.MeanLatency/cycle, cycles, 0.08) {
+			t.Errorf("at %s a message takes %.1f cycles, and %.1f in BookSim", load, p.MeanLatency/cycle, cycles)
+		}
+	}
+}
+
 func TestUGALRecoversTheDragonfly(t *testing.T) {
 	minimal, ugal := measure(t, dragonfly, "workload.load=0.35"), measure(t, dragonfly, "workload.load=0.35", "switch.router.name=ugal")
 	if !minimal.Saturated || !near(minimal.Accepted, 1.0/8, 0.02) || ugal.Saturated || !near(ugal.Accepted, 0.35, 0.03) || ugal.Bound != 0 {

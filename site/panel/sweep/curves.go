@@ -54,8 +54,9 @@ func newLoadCharts(t *sweep.Table) (latency, accepted *rowChart) {
 	for _, c := range curves {
 		heaviest, lightLatency = max(heaviest, c.rows[len(c.rows)-1].Offered), max(lightLatency, c.rows[0].MeanLatency)
 	}
+	caveats = append(caveats, "A bound is the load that fills the busiest channel.")
 	if slices.ContainsFunc(curves, func(c loadCurve) bool { return c.rows[0].Bound == 0 }) {
-		caveats = append(caveats, "A routing that follows the queues has no fixed channel loads, and so no bound.")
+		caveats = append(caveats, "A routing that follows the queues has none.")
 	}
 	right, top := 1.03*heaviest, latencyRange*lightLatency
 	for _, c := range curves {
@@ -91,7 +92,7 @@ func (c *rowChart) addCurve(curve loadCurve, hue int, y func(sweep.Row) float64)
 }
 
 func (c *rowChart) addBound(bound float64, hue int, ends ...chart.Point) {
-	series := chart.Series{Name: "bound from channel loads, " + widget.Load(bound), Style: chart.Dashed, Hue: hue, Points: ends}
+	series := chart.Series{Name: "bound " + widget.Load(bound), Style: chart.Dashed, Hue: hue, Points: ends}
 	c.Series, c.points = append(c.Series, series), append(c.points, nil)
 }
 

@@ -30,6 +30,12 @@ type Table struct {
 	lane []uint8  // of the route that starts there; nil if there is one lane
 }
 
+// betweenNodes hides that a Table is a routing.SwitchRouter, where it has routes only between nodes.
+type betweenNodes struct {
+	routing.Router
+	routing.Forwarder
+}
+
 // targets are the destinations that have routes of their own. Every switch has at least one, and its nodes
 // take turns on them.
 type targets struct {
@@ -80,6 +86,15 @@ func checkSize(m *topology.Machine) error {
 // row returns the part of a table that belongs to one destination.
 func row[T any](table []T, index, switches int) []T {
 	return table[index*switches : (index+1)*switches]
+}
+
+// link returns the link by which a switch sends to a target that is not its own.
+func (t *Table) link(target int32, s topology.Switch) topology.Link {
+	return t.m.First[s] + topology.Link(t.port[int(target)*t.m.Switches()+int(s)])
+}
+
+func (t *Table) setLink(target int32, s topology.Switch, l topology.Link) {
+	t.port[int(target)*t.m.Switches()+int(s)] = uint16(l - t.m.First[s])
 }
 
 // Name implements routing.Router.
