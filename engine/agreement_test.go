@@ -69,7 +69,7 @@ func TestModelsAgreeWithoutContention(t *testing.T) {
 				"workload.collective=pingpong", "workload.collective=pingpong workload.root=1", "workload.collective=pingpong workload.ppn=2 workload.root=1",
 				"workload.collective=bcast workload.algorithm=pipeline",
 			}[rng.IntN(4)]
-		apart := spread(t, settings, "logp", "pisces", "flow")
+		apart := spread(t, settings, "logp", "pisces", "snappr", "sculpin", "flow")
 		if worst = max(worst, apart); apart > 0.15 {
 			t.Errorf("%.0f%% apart: %s", 100*apart, settings)
 		}
@@ -81,7 +81,7 @@ func TestModelsAreTheSameInsideANode(t *testing.T) {
 	rng := rand.New(rand.NewPCG(13, 2))
 	for range 30 {
 		settings := "workload.ranks=32 workload.ppn=32 " + randomSize(rng, 26) + oneOf(rng, "workload.collective", "allreduce", "bcast", "alltoall", "gather")
-		if apart := spread(t, settings, "logp", "pisces", "flow"); apart > 0.01 {
+		if apart := spread(t, settings, "logp", "pisces", "snappr", "sculpin", "flow"); apart > 0.01 {
 			t.Errorf("%.0f%% apart: %s", 100*apart, settings)
 		}
 	}

@@ -27,7 +27,19 @@ func randomConfig(rng *rand.Rand) string {
 		}
 		return value
 	}
-	pick("switch.name", "logp", "pisces", "pisces", "flow")
+	switch pick("switch.name", "logp", "pisces", "pisces", "snappr", "snappr", "sculpin", "flow", "flow") {
+	case "snappr":
+		if pick("switch.qos_levels", "", "2") != "" {
+			pick("node.app1.mpi.default_qos", "", "1")
+			pick("node.app1.mpi.rendezvous_rdma_get_qos", "", "0", "1")
+		}
+		pick("switch.link.flit_size", "", "", "16")
+		pick("node.nic.buffer", "", "", "5000")
+		pick("node.nic.ignore_memory", "", "false")
+		fallthrough
+	case "sculpin":
+		pick("switch.congestion", "", "", "", "false")
+	}
 	machine := pick("topology.name", "torus", "torus", "mesh", "hypercube", "fat_tree", "dragonfly", "star")
 	switch machine {
 	case "fat_tree":
@@ -55,7 +67,7 @@ func randomConfig(rng *rand.Rand) string {
 	pick("switch.link.bandwidth", "", "1GB/s", "7.3GB/s")
 	pick("switch.link.latency", "", "", "0s", "1us")
 	pick("switch.link.credits", "", "", "64KB")
-	pick("switch.arbitrator", "", "", "simple", "null")
+	pick("switch.arbitrator", "", "", "simple", "null", "wrr")
 	pick("switch.xbar.bandwidth", "", "3GB/s", "100GB/s")
 	pick("switch.logp.out_in_latency", "", "50ns")
 	pick("node.nic.negligible_size", "", "0", "2000")
@@ -68,7 +80,7 @@ func randomConfig(rng *rand.Rand) string {
 	pick("mpi.send_overhead", "", "", "", "0s")
 	pick("node.loopback.latency", "", "", "0s")
 	pick("defaults", "", "bare")
-	pick("node.memory.name", "", "logp")
+	pick("node.memory.name", "", "logp", "snappr")
 	pick("node.proc.reduce_bandwidth", "", "10GB/s")
 	pick("node.app1.mpi.software_ack", "", "false")
 	pick("node.app1.mpi.post_header_delay", "", "", "100ns")

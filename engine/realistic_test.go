@@ -18,7 +18,7 @@ import (
 
 // These tests hold the realistic defaults to what is true of real machines, under every model.
 
-var everyModel = []string{"switch.name=logp", "switch.name=pisces", "switch.name=flow"}
+var everyModel = []string{"switch.name=logp", "switch.name=pisces", "switch.name=snappr", "switch.name=sculpin", "switch.name=flow"}
 
 const (
 	betweenNodes = "workload.collective=pingpong workload.root=1"

@@ -24,7 +24,7 @@ type goal struct {
 
 func goals() []goal {
 	const (
-		sst, flow = "PISCES and LogP, against SST/macro", "Flow model, against SimGrid's replay"
+		sst, flow = "SST/macro's models, against SST/macro", "Flow model, against SimGrid's replay"
 		million   = "1,048,576 ranks on LogP, heatmap included"
 	)
 	mean := func(group, work, side string, of func(row) float64, bound float64) goal {

@@ -23,7 +23,7 @@ var skeleton embed.FS
 
 const sstTolerance = 1e-6
 
-// The lines of the two machines. Both programs read the same file.
+// The lines of the machines. Both programs read the same file.
 const (
 	sstNode = `node.name = simple
 node.proc.frequency = 2GHz
@@ -43,10 +43,26 @@ node.nic.injection.credits = 128KB
 node.nic.injection.mtu = 4096
 switch.arbitrator = cut_through
 switch.mtu = 4096
+switch.link.credits = 128KB
+switch.xbar.bandwidth = 100GB/s` + sstLinks
+	sstSnappr = `switch.name = snappr
+node.memory.name = snappr
+node.memory.channel_bandwidth = 12GB/s
+node.memory.num_channels = 4
+node.memory.flow_mtu = 4096
+node.nic.name = snappr
+node.nic.bandwidth = 100Gb/s
+node.nic.credits = 128KB
+node.nic.mtu = 4096
+switch.credits = 128KB` + sstLinks
+	sstSculpin = `switch.name = sculpin
+node.memory.name = logp
+node.memory.bandwidth = 50GB/s
+node.nic.name = sculpin
+node.nic.injection.mtu = 4096` + sstLinks
+	sstLinks = `
 switch.link.bandwidth = 100Gb/s
 switch.link.latency = 60ns
-switch.link.credits = 128KB
-switch.xbar.bandwidth = 100GB/s
 switch.logp.bandwidth = 8GB/s
 switch.logp.hop_latency = 80ns
 switch.logp.out_in_latency = 1.5us
@@ -98,6 +114,8 @@ func sstContests(small bool) []contest {
 			sstContest(sstPisces, traffic{shape{3, 4}, 2, alltoall, 4 * units.KiB}),
 			sstContest(sstPisces, traffic{shape{4, 4}, 1, ring, units.MiB}),
 			sstContest(sstPisces, traffic{shape{3, 3, 2}, 2, bcast, units.MiB}),
+			sstContest(sstSnappr, traffic{shape{4, 4}, 2, doubling, 64 * units.KiB}),
+			sstContest(sstSculpin, traffic{shape{4, 3}, 1, alltoall, 24 * units.KiB}),
 			sstContest(sstLogP, traffic{shape{4, 4, 4}, 4, doubling, 8}),
 		}
 	}
@@ -113,6 +131,12 @@ func sstContests(small bool) []contest {
 		sstContest(sstPisces, traffic{shape{6, 5, 4}, 3, ring, 360 * 32 * units.KiB}),
 		sstContest(sstPisces, traffic{shape{10, 9, 7}, 1, bcast, 4 * units.MiB}),
 		sstContest(sstLogP, traffic{shape{7, 6, 5}, 4, alltoall, 128}),
+
+		sstContest(sstSnappr, traffic{shape{8, 8, 8}, 1, alltoall, 4 * units.KiB}),
+		sstContest(sstSnappr, traffic{shape{16, 16, 16}, 1, doubling, 64 * units.KiB}),
+		sstContest(sstSnappr, traffic{shape{6, 5, 4}, 3, ring, 360 * 32 * units.KiB}),
+		sstContest(sstSculpin, traffic{shape{12, 10}, 2, alltoall, 24 * units.KiB}),
+		sstContest(sstSculpin, traffic{shape{16, 16, 16}, 1, bcast, units.MiB}),
 	}
 }
 

@@ -17,7 +17,7 @@ func features() []feature {
 	return slices.Concat(algorithms(), floods(), segments(), topologies(), steering(), routings(), fileFeatures(), studies(), views())
 }
 
-func models() []string { return []string{"logp", "pisces", "flow"} }
+func models() []string { return []string{"logp", "pisces", "snappr", "sculpin", "flow"} }
 
 func prepare(text string) (*engine.Experiment, error) {
 	cfg, err := config.Parse(text)

@@ -76,6 +76,15 @@ func TestSnapprAndSculpinRunsOfSSTMacro(t *testing.T) {
 	checkRuns(t, reftest.Read(t, "sst-macro", "more", "models.jsonl.gz"), 350)
 }
 
+// Those in testdata are a part of them, with every feature.
+func TestSomeSnapprAndSculpinRuns(t *testing.T) {
+	text, err := input.Read(os.DirFS("testdata"), "models.jsonl.gz")
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkRuns(t, text, 50)
+}
+
 func checkRuns(t *testing.T, jsonl string, cases int) {
 	t.Helper()
 	lines := strings.Split(strings.TrimSpace(jsonl), "\n")
@@ -83,7 +92,7 @@ func checkRuns(t *testing.T, jsonl string, cases int) {
 		t.Fatalf("%d cases, want %d", len(lines), cases)
 	}
 	if testing.Short() {
-		lines = lines[:200]
+		lines = lines[:min(200, cases)]
 	}
 	for i, line := range lines {
 		var c struct {

@@ -49,6 +49,9 @@ func TestAStalledRunNamesItsRanksAndCause(t *testing.T) {
 		{"both send first", line, script{{{send(1, units.MiB)}, {recv(1)}}, {{send(0, units.MiB)}, {recv(0)}}}, []string{"ranks 0, 1 blocked"}},
 		{"link credits", line + "switch.link.credits = 4096", oneWay(), []string{"ranks 0, 1 blocked", "switch.link.credits", "2 lanes"}},
 		{"injection credits", line + "node.nic.injection.credits = 4095", oneWay(), []string{"node.nic.injection.credits"}},
+		{"SNAPPR's link credits", line + "switch.name = snappr\nswitch.qos_credits = [6000]", oneWay(), []string{"switch.qos_credits", "a lane 3 KB"}},
+		{"SNAPPR's NIC credits", line + "switch.name = snappr\nnode.nic.credits = 4095", oneWay(), []string{"node.nic.credits"}},
+		{"SNAPPR's NIC buffer", line + "switch.name = snappr\nnode.nic.buffer = 4095", oneWay(), []string{"node.nic.buffer"}},
 	} {
 		err := failure(t, setUp(t, c.config), c.program)
 		for _, want := range c.want {
@@ -71,7 +74,13 @@ func (r noDateline) Route(hops []routing.Hop, from, to topology.Node) []routing.
 }
 
 func TestADeadlockEndsWithItsCreditLoop(t *testing.T) {
-	in := setUp(t, "topology.geometry = [6]\nswitch.link.credits = 8192")
+	checkDeadlock(t, "switch.name = pisces\nswitch.link.credits = 8192")
+	checkDeadlock(t, "switch.name = snappr\nswitch.credits = 8192")
+}
+
+func checkDeadlock(t *testing.T, network string) {
+	t.Helper()
+	in := setUp(t, "topology.geometry = [6]\n"+network)
 	run(t, in, pattern("shift", 6, units.MiB, 3))
 
 	in.Router = noDateline{in.Router}
@@ -88,7 +97,7 @@ func TestADeadlockEndsWithItsCreditLoop(t *testing.T) {
 
 func TestTimeNeverOverflows(t *testing.T) {
 	slow := "topology.geometry = [2]\nswitch.link.bandwidth = 1KB/s\nswitch.name = "
-	for _, model := range []string{"logp", "pisces"} {
+	for _, model := range []string{"logp", "pisces", "snappr", "sculpin"} {
 		for name, p := range map[string]program.Program{
 			"one huge message": script{{{send(1, 1<<50)}}, {{recv(0)}}},
 			"many large ones":  script{slices.Repeat([][]program.Op{{send(1, 200_000)}}, 9), slices.Repeat([][]program.Op{{recv(0)}}, 9)},

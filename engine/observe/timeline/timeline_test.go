@@ -50,7 +50,7 @@ func (s subject) record(t testing.TB, b timeline.Bounds) *timeline.Timeline {
 
 // eachSubject covers the three models with short, eager and rendezvous messages, in and between nodes.
 func eachSubject(t *testing.T, test func(*testing.T, subject)) {
-	for _, model := range []string{"logp", "pisces", "flow"} {
+	for _, model := range []string{"logp", "pisces", "snappr", "sculpin", "flow"} {
 		for _, workload := range []string{
 			"workload.algorithm=smp_rsag_lr workload.ppn=3 workload.size=48KiB",
 			"workload.collective=bcast workload.size=64",

@@ -64,16 +64,6 @@ func (b *Base[L]) Begin(t *network.Transfer, i int32, route *Route) *L {
 	return l
 }
 
-// Release tells a node that a transfer has left its NIC. As in SST/macro, the node hears of it after what it has planned for that instant.
-func (b *Base[L]) Release(at units.Time, node event.Site, ref int32) {
-	b.Queue.Add(b.Queue.Key(at, 0, event.InSwitch(0).For(released)), node, event.Payload{Ref: ref})
-}
-
-// Deliver tells a node that its NIC has all of a transfer. born orders those of one instant.
-func (b *Base[L]) Deliver(at, born units.Time, node event.Site, id int32) {
-	b.Queue.Add(b.Queue.Key(at, born, event.InNode(int32(node)).For(event.Arrival)), node, event.Payload{Ref: id})
-}
-
 // Size returns the bytes that a transfer's packets hold. Even an empty one needs a packet.
 func Size(t *network.Transfer) units.Bytes { return max(t.Bytes, 1) }
 

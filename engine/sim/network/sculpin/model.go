@@ -34,10 +34,8 @@ func estimate(d network.Demand, p *network.Price) {
 
 func limits(c *config.Config, carried network.Carried) network.Limits {
 	l := packet.Limits(c, c.Switch.Congestion)
-	if out, in := c.Node.NIC.Rates(); c.Defaults == config.Bare {
-		l.In = out
-	} else {
-		l.In = in
+	if c.Defaults == config.Bare {
+		l.In = l.Out
 	}
 	return logp.Loosen(l, carried[network.Sculpin].Transfers, c, carried)
 }

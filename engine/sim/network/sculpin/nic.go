@@ -9,13 +9,9 @@ import (
 
 // transfer is a message under way.
 type transfer struct {
-	toEject units.Bytes
-	id      int32
-	route   packet.Route
+	packet.Arrival
+	route packet.Route
 }
-
-// receiver is one port of a NIC, which takes in one packet at a time.
-type receiver struct{ free, perByte units.Time }
 
 // Send implements network.Network. A NIC sends its transfers one after another, so all their times are known at once.
 func (n *Network) Send(sent *network.Transfer) {
@@ -25,15 +21,15 @@ func (n *Network) Send(sent *network.Transfer) {
 	}
 	size, i := packet.Size(sent), n.transfers.Take()
 	t := &n.transfers.Items[i]
-	t.toEject, t.id = size, sent.ID
+	t.Expect(sent)
 	l := n.Begin(sent, i, &t.route)
 	start := max(sent.At, l.free)
 	l.free = start + units.Time(size)*l.perByte
 	l.Bytes += size
 	l.Queued += float64(start - sent.At)
 	if n.Meter != nil {
-		n.Meter.Wait(t.id, n.Arc(l.index), sent.At, start)
-		n.Meter.Pass(t.id, n.Arc(l.index), size, start, l.free, false)
+		n.Meter.Wait(t.ID, n.Arc(l.index), sent.At, start)
+		n.Meter.Pass(t.ID, n.Arc(l.index), size, start, l.free, false)
 	}
 	n.inject(l, start+l.latency, n.Launch(&t.route, i, l), size)
 	if sent.Left != 0 {
@@ -61,32 +57,38 @@ func (n *Network) enter(e *event.Event) {
 	n.arrive(&first)
 }
 
-// eject follows a packet whose head reaches a NIC at the given time. Like a switch, the NIC waits if it is faster than the link.
+// eject follows a packet whose head reaches a NIC at the given time. The realistic machine's has it with its tail.
+// SST/macro's is one more port, as fast as the NIC sends, which has the packet when that has passed it.
 func (n *Network) eject(out *port, head units.Time, p event.Payload) {
-	at := head + max(p.Spacing-units.Time(p.Size)*n.receivers[out.index-n.FirstEjection].perByte, 0)
-	if n.queues { // then the port has put the packets in order
+	at := head + max(p.Spacing-units.Time(p.Size)*n.receivePerByte, 0)
+	switch {
+	case n.Realistic:
+		n.land(out, head, head+p.Spacing, p)
+	case n.queues: // then the port has put the packets in order
 		n.receive(out, at, p)
-		return
+	default:
+		n.Queue.Add(n.Queue.Key(at, head, out.packets.Place().For(atNIC)), out.to, p)
 	}
-	n.Queue.Add(n.Queue.Key(at, head, out.packets.Place().For(atNIC)), out.to, p)
 }
 
 func (n *Network) receiveEvent(e *event.Event) { n.receive(n.Cells[e.Ref].port, e.At, e.Payload) }
 
-// receive has a NIC take in a packet from the given port.
+// receive has SST/macro's NIC take in a packet from the given port.
 func (n *Network) receive(from *port, now units.Time, p event.Payload) {
-	r, i := &n.receivers[from.index-n.FirstEjection], n.Tags[p.Ref]
-	t, start := &n.transfers.Items[i], max(now, r.free)
-	r.free = start + units.Time(p.Size)*r.perByte
+	free := &n.receiverFree[from.index-n.FirstEjection]
+	start := max(now, *free)
+	*free = start + units.Time(p.Size)*n.receivePerByte
 	from.Queued += float64(start - now)
 	if n.Meter != nil {
-		n.Meter.Wait(t.id, n.Arc(from.index), now, start)
+		n.Meter.Wait(n.transfers.Items[n.Tags[p.Ref]].ID, n.Arc(from.index), now, start)
 	}
-	n.Land(p.Ref, t.id, true)
-	if t.toEject -= units.Bytes(p.Size); t.toEject > 0 {
-		return
+	n.land(from, now, *free, p)
+}
+
+// land counts a packet that a NIC begins on at one time, and has at another.
+func (n *Network) land(from *port, begun, whole units.Time, p event.Payload) {
+	i := n.Tags[p.Ref]
+	if t := &n.transfers.Items[i]; n.Receive(&t.Arrival, &t.route, from.to, p, begun, whole) {
+		n.transfers.Put(i)
 	}
-	n.Deliver(r.free, now, from.to, t.id)
-	n.End(&t.route)
-	n.transfers.Put(i)
 }

@@ -22,7 +22,9 @@ type Network struct {
 	queues    bool       // a packet waits for a busy port
 	asked     units.Time // when the packet that is being steered arrived
 
-	receivers []receiver // by port, from the first ejection port on
+	// SST/macro's NIC takes in one packet at a time.
+	receiverFree   []units.Time // by port, from the first ejection port on
+	receivePerByte units.Time
 }
 
 // port is the sending end of a link.
@@ -47,11 +49,11 @@ const (
 // New returns an idle network.
 func New(s network.Setup) (network.Network, error) {
 	c := s.Config
-	n := &Network{transfers: pool.New[transfer](s.Machine.Nodes()), queues: c.Switch.Congestion}
+	n := &Network{transfers: pool.New[transfer](s.Machine.Nodes()), queues: c.Switch.Congestion, receivePerByte: c.Node.NIC.Injection.Bandwidth.PerByte()}
 	if err := n.Init(s, packet.Spec{MTU: c.Node.NIC.Injection.MTU, MTUKey: "node.nic.injection.mtu", Send: n.Send, New: New}, n); err != nil {
 		return nil, err
 	}
-	n.ports, n.receivers = make([]port, n.Ports()), make([]receiver, n.FirstInjection-n.FirstEjection)
+	n.ports, n.receiverFree = make([]port, n.Ports()), make([]units.Time, n.FirstInjection-n.FirstEjection)
 	n.Connect(n.connect)
 	h := &n.Handlers
 	h[packet.InjectionPacket], h[packet.LinkPacket], h[ready], h[atNIC] = n.enter, n.arrive, n.leave, n.receiveEvent
@@ -63,13 +65,6 @@ func (n *Network) connect(index int32, link packet.Link, ends packet.Ends) {
 	lanes, _ := n.LanesOf(index)
 	for i := range lanes {
 		lanes[i].port = &n.ports[index]
-	}
-	if link.Role != packet.Ejection {
-		return
-	}
-	r := &n.receivers[index-n.FirstEjection]
-	if r.perByte = link.PerByte; !n.Realistic { // SST/macro's NIC receives as fast as it sends
-		r.perByte = n.Config.Node.NIC.Injection.Bandwidth.PerByte()
 	}
 }
 

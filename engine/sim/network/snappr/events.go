@@ -40,15 +40,16 @@ func (n *Network) setHandlers() {
 // Run implements network.Network.
 func (n *Network) Run() (events int) { return n.Queue.Run(&n.Handlers) }
 
-// arrive handles a packet's head that reaches a switch. Its Spacing is the time that the last link took for all of it.
-// Its tail cannot leave before it has come, so before a faster link the packet waits for the difference.
+// arrive handles a packet's head that reaches a switch. Its Spacing is how long after it the tail comes.
+// Its tail cannot leave before it has come, so before a faster link SST/macro holds the head for the difference.
+// On the realistic machine the head goes on and the tail stays behind, so that a second slow link costs no second delay.
 func (n *Network) arrive(e *event.Event) {
 	if n.Steered {
 		n.asking = e.Key
 		n.Steer(e.Ref, n.SwitchAt(e.Site))
 	}
 	l, now, during := n.Cells[e.Ref], e.At, e.Channel
-	if early := e.Spacing - units.Time(e.Size)*l.port.perByte; early > 0 {
+	if early := e.Spacing - units.Time(e.Size)*l.port.perByte; early > 0 && !n.Realistic {
 		key := n.Queue.Key(now+early, 0, inSwitch(e.Site))
 		if !n.Queue.WouldBeNext(key) {
 			l.coming += units.Bytes(e.Size)
@@ -57,7 +58,7 @@ func (n *Network) arrive(e *event.Event) {
 		}
 		now, during = key.At, key.Channel
 	}
-	n.offer(l, head{now, e.Ref, e.Size, l.id}, now, during)
+	n.offer(l, head{now, e.At + e.Spacing, e.Ref, e.Size, l.id}, now, during)
 }
 
 func (n *Network) insideSwitch(e *event.Event) {
@@ -67,5 +68,5 @@ func (n *Network) insideSwitch(e *event.Event) {
 	}
 	l := n.Cells[e.Ref]
 	l.coming -= units.Bytes(e.Size)
-	n.offer(l, head{e.At, e.Ref, e.Size, l.id}, e.At, e.Channel)
+	n.offer(l, head{e.At, e.At, e.Ref, e.Size, l.id}, e.At, e.Channel)
 }

@@ -8,6 +8,7 @@ import (
 // head is a packet at a port.
 type head struct {
 	since units.Time // when it was ready to leave
+	tail  units.Time // when its tail reaches the switch
 	// ref is its place in its route. At a NIC it is its transfer, or the complement of that for the last packet to be cut.
 	ref, size int32
 	lane      packet.LaneID

@@ -10,15 +10,13 @@ import (
 
 // transfer is a message under way.
 type transfer struct {
-	toCut, toEject units.Bytes
-	start          units.Time // until its first packet leaves; then negative
-	// Of the packets ejected so far, the one that the NIC has last: when its head arrives, and when the NIC has it.
-	head, whole units.Time
-
-	id, left int32
-	route    packet.Route
-	entry    packet.LaneID
-	next     int32 // in its sender's queue
+	packet.Arrival
+	toCut units.Bytes
+	start units.Time // until its first packet leaves; then negative
+	left  int32
+	route packet.Route
+	entry packet.LaneID
+	next  int32 // in its sender's queue
 }
 
 // sender is one port of a NIC. It cuts transfers into packets as far as they fit into its buffer,
@@ -38,7 +36,8 @@ func (n *Network) Send(sent *network.Transfer) {
 	}
 	now, size, i := sent.At, packet.Size(sent), n.transfers.Take()
 	t := &n.transfers.Items[i]
-	t.toCut, t.toEject, t.start, t.whole, t.id, t.left = size, size, now, 0, sent.ID, sent.Left
+	t.Expect(sent)
+	t.toCut, t.start, t.left = size, now, sent.Left
 	l := n.Begin(sent, i, &t.route)
 	t.entry = l.id
 	s := &n.senders[l.port.index-n.FirstInjection]
@@ -142,18 +141,9 @@ func (n *Network) inject(l *lane, h head, start, takes units.Time) {
 // eject lets a packet into a NIC, which its head reaches with the given key. The NIC returns the credit once it has the packet.
 // SST/macro's takes no time for one, unless the link is the slower: then it waits for the difference.
 func (n *Network) eject(l *lane, h head, arrival event.Key, takes units.Time) {
-	i := n.Tags[h.ref]
-	t, whole := &n.transfers.Items[i], arrival.At+max(takes-units.Time(h.size)*n.receivePerByte, 0)
-	latest := whole >= t.whole
-	if latest {
-		t.head, t.whole = arrival.At, whole
-	}
+	i, whole := n.Tags[h.ref], arrival.At+max(takes-units.Time(h.size)*n.receivePerByte, 0)
 	n.refund(l, whole, h.size, arrival.Seq)
-	n.Land(h.ref, t.id, latest)
-	if t.toEject -= units.Bytes(h.size); t.toEject > 0 {
-		return
+	if t := &n.transfers.Items[i]; n.Receive(&t.Arrival, &t.route, l.port.To, event.Payload{Ref: h.ref, Size: h.size}, arrival.At, whole) {
+		n.transfers.Put(i)
 	}
-	n.Deliver(t.whole, t.head, l.port.To, t.id)
-	n.End(&t.route)
-	n.transfers.Put(i)
 }

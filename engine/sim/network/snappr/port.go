@@ -102,8 +102,8 @@ func (n *Network) send(l *lane, h head, start units.Time) {
 	if n.Meter != nil {
 		n.measure(out, &n.transfers.Items[n.Tags[h.ref]], h, start)
 	}
-	key := n.Queue.Key(start+out.overhead+out.latency, 0, out.Packets)
-	n.refund(n.Cells[h.ref-1], out.free, h.size, out.orderOf(start, key))
+	key, takes := n.Queue.Key(start+out.overhead+out.latency, 0, out.Packets), max(takes, h.tail-start)
+	n.refund(n.Cells[h.ref-1], start+out.overhead+takes, h.size, out.orderOf(start, key))
 	if out.role == packet.Ejection {
 		n.eject(l, h, key, takes)
 		return
@@ -123,6 +123,6 @@ func (p *port) orderOf(start units.Time, departure event.Key) uint32 {
 // measure reports a packet's wait at a port, and its passage.
 func (n *Network) measure(out *port, t *transfer, h head, start units.Time) {
 	arc := n.Arc(out.index)
-	n.Meter.Wait(t.id, arc, h.since, start)
-	n.Meter.Pass(t.id, arc, units.Bytes(h.size), start+out.overhead, out.free, out.turns == never)
+	n.Meter.Wait(t.ID, arc, h.since, start)
+	n.Meter.Pass(t.ID, arc, units.Bytes(h.size), start+out.overhead, out.free, out.turns == never)
 }

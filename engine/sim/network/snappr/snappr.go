@@ -24,7 +24,8 @@ type Network struct {
 	memory network.Memory // nil unless the NICs read what they send from it
 
 	ports     []port
-	senders   []sender // by port, from the first injection port on
+	buffers   []units.Bytes // by port, of all its lanes; nil unless packets are steered
+	senders   []sender      // by port, from the first injection port on
 	transfers pool.Pool[transfer]
 	waiters   pool.Pool[waiter]
 
@@ -114,10 +115,20 @@ func (n *Network) Report() network.Report {
 	return n.NewReport(network.Snappr, func(port int32) packet.Use { return n.ports[port].Use })
 }
 
-// Backlog implements routing.Queues. Like SST/macro's routers, it counts only what waits at the port.
+// Backlog implements routing.Queues. SST/macro's routers see only what waits at the port.
+// The realistic machine's deep buffers would hide a busy link from those, so there the credit that is not back counts too.
 func (n *Network) Backlog(link topology.Link) units.Bytes {
 	out := &n.ports[link]
-	if out.turns != byEvent {
+	switch {
+	case n.Realistic && n.Config.Snappr.Switch.FlowControl:
+		backlog := n.buffers[link]
+		lanes, _ := n.LanesOf(out.index)
+		for i := range lanes {
+			lanes[i].collect(n.asking.At, n.asking.Channel)
+			backlog += lanes[i].held.bytes - lanes[i].credit()
+		}
+		return backlog
+	case out.turns == atOnce:
 		return out.waiting + units.Bytes(max(out.free-n.asking.At, 0)/max(out.perByte, 1))
 	}
 	return out.waiting

@@ -82,6 +82,9 @@ func (n *Network) wire(routers []routing.Router) error {
 		return err
 	}
 	n.ports, n.senders = make([]port, n.Ports()), make([]sender, n.Ports()-int(n.FirstInjection))
+	if n.Steered {
+		n.buffers = make([]units.Bytes, n.Ports())
+	}
 	switchTurns, global := n.switchTurns(routers), switches.betweenGroups(routers)
 	n.Connect(func(index int32, link packet.Link, ends packet.Ends) {
 		p := &n.ports[index]
@@ -100,7 +103,7 @@ func (n *Network) wire(routers []routing.Router) error {
 //
 // Where two packets leave a switch together, the order of their turns is that in which their credit returns upstream.
 // If they came by two lanes of one link, that decides which lane sends first, and only events give SST/macro's order.
-// Routers that go by the queues also need to see the packets in them.
+// SST/macro's routers that go by the queues also need to see the packets in them.
 func (n *Network) switchTurns(routers []routing.Router) turns {
 	c := &n.Config.Snappr
 	readsQueues := slices.ContainsFunc(routers, func(r routing.Router) bool {
@@ -111,7 +114,7 @@ func (n *Network) switchTurns(routers []routing.Router) turns {
 	switch {
 	case !n.Config.Switch.Congestion:
 		return never
-	case c.Switch.Weighted, readsQueues, n.LaneCount > 1 && c.Switch.FlowControl && !n.Realistic, n.stepwise && !n.Realistic:
+	case c.Switch.Weighted, !n.Realistic && (readsQueues || n.stepwise || n.LaneCount > 1 && c.Switch.FlowControl):
 		return byEvent
 	}
 	return atOnce
@@ -122,7 +125,7 @@ func (n *Network) connectNIC(p *port, nics *side) {
 	if nics.Weighted || !nics.FlowControl || n.stepwise {
 		p.turns = byEvent
 	}
-	p.overhead = units.Time(nics.FlitSize) * p.perByte
+	p.overhead = overheadOf(nics.FlitSize, p.perByte)
 	n.setLanes(p, nics, p.perByte, 1, func(lane int) units.Bytes {
 		if nics.credits == nil {
 			return max(nics.Credits, units.Bytes(n.MTU))
@@ -150,7 +153,7 @@ func (n *Network) connectSwitch(p *port, switches *side, link packet.Link, lanes
 		p.perByte = oneCable / units.Time(width)
 	}
 	if p.turns != never {
-		p.overhead = units.Time(switches.FlitSize) * oneCable
+		p.overhead = overheadOf(switches.FlitSize, oneCable)
 	}
 	n.setLanes(p, switches, oneCable, width, func(lane int) units.Bytes {
 		if switches.credits == nil {
@@ -160,6 +163,11 @@ func (n *Network) connectSwitch(p *port, switches *side, link packet.Link, lanes
 	})
 }
 
+// overheadOf returns the time of a flit, which the clock can hold.
+func overheadOf(flit units.Bytes, perByte units.Time) units.Time {
+	return min(units.Time(flit), units.MaxTime/2/max(perByte, 1)) * perByte
+}
+
 // setLanes sets up the lanes of a port, and its arbitration. The link is width cables that each take perByte for a byte.
 func (n *Network) setLanes(p *port, s *side, perByte units.Time, width int, buffer func(lane int) units.Bytes) {
 	lanes, first := n.LanesOf(p.index)
@@ -167,6 +175,9 @@ func (n *Network) setLanes(p *port, s *side, perByte units.Time, width int, buff
 	for i := range lanes {
 		l := &lanes[i]
 		l.port, l.latency, l.id, l.granted = p, p.latency, first+int32(i), min(buffer(i), mostCredit)
+		if n.Steered {
+			n.buffers[p.index] += l.granted
+		}
 		switch {
 		case !s.FlowControl:
 			l.granted, l.refunds = unlimited, uncounted
