@@ -34,7 +34,7 @@ func (l *lane) credit() units.Bytes { return l.granted - l.spent }
 
 // collect counts the notes that come before an event at the lane's site.
 func (l *lane) collect(now units.Time, during event.Channel) {
-	if l.port.Credit < during {
+	if l.port.credit < during {
 		now++
 	}
 	for i := range l.notes {
@@ -45,27 +45,43 @@ func (l *lane) collect(now units.Time, during event.Channel) {
 	}
 }
 
-// refund sends credit back to a lane from the far end of its link.
+// note notes credit that sets off from the far end of the link, and says whether it could.
+// The lane's site may be anywhere in the present window, so only a note from before that is surely due, and can make room.
+func (l *lane) note(windowStart, sent units.Time, size int32, order uint32) bool {
+	old := &l.notes[l.oldest%notesPerLane]
+	if l.refunds != asNotes || old.at >= windowStart {
+		return l.refunds == uncounted
+	}
+	l.granted += units.Bytes(old.size)
+	*old = note{sent + l.latency, order, size}
+	l.oldest++
+	return true
+}
+
+// refund sends credit back to a lane.
 func (n *Network) refund(l *lane, sent units.Time, size int32, order uint32) {
-	// The lane's site may be anywhere in the present window, so only a note from before that is surely due.
-	if old := &l.notes[l.oldest%notesPerLane]; l.refunds == asNotes && (old.at < n.Queue.Start() || old.size == 0) {
-		l.granted += units.Bytes(old.size)
-		old.at, old.order, old.size = sent+l.latency, order, size
-		l.oldest++
-	} else if l.refunds != uncounted {
+	if !l.note(n.Queue.Start(), sent, size, order) {
 		n.addCredit(l, sent+l.latency, size, order)
 	}
 }
 
 func (n *Network) addCredit(l *lane, at units.Time, size int32, order uint32) {
-	n.Queue.Add(event.Key{At: at, Channel: l.port.Credit, Seq: order}, l.port.Site, event.Payload{Ref: l.id, Size: size})
+	key, p := event.Key{At: at, Channel: l.port.credit, Seq: order}, event.Payload{Ref: l.id, Size: size}
+	if n.Queue.HasRoom(at) {
+		n.Queue.Place(key, l.port.site, p)
+	} else {
+		n.Queue.Add(key, l.port.site, p)
+	}
 }
 
 // block counts one more thing that waits for a port's credit.
 func (n *Network) block(out *port, now units.Time, during event.Channel) {
-	if out.blocked++; out.blocked > 1 {
-		return
+	if out.blocked++; out.blocked == 1 {
+		n.notesToEvents(out, now, during)
 	}
+}
+
+func (n *Network) notesToEvents(out *port, now units.Time, during event.Channel) {
 	lanes, _ := n.LanesOf(out.index)
 	for i := range lanes {
 		l := &lanes[i]
@@ -77,7 +93,7 @@ func (n *Network) block(out *port, now units.Time, during event.Channel) {
 		for j := range l.notes {
 			if coming := &l.notes[j]; coming.size != 0 {
 				n.addCredit(l, coming.at, coming.size, coming.order)
-				coming.size = 0
+				*coming = note{}
 			}
 		}
 	}
@@ -85,9 +101,12 @@ func (n *Network) block(out *port, now units.Time, during event.Channel) {
 
 // unblock undoes block.
 func (n *Network) unblock(out *port) {
-	if out.blocked--; out.blocked > 0 {
-		return
+	if out.blocked--; out.blocked == 0 {
+		n.resumeNotes(out)
 	}
+}
+
+func (n *Network) resumeNotes(out *port) {
 	lanes, _ := n.LanesOf(out.index)
 	for i := range lanes {
 		if l := &lanes[i]; l.refunds == asEvents {

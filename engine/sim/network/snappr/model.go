@@ -20,7 +20,7 @@ func Model() network.Model {
 
 // footprint returns about how much memory an idle network takes.
 func footprint(c *config.Config, m *topology.Machine, lanes int) units.Bytes {
-	const portSize, laneSize = 104, 112
+	const portSize, laneSize = 128, 128
 	return units.Bytes(packet.CountPorts(c, m)) * (portSize + laneSize<<packet.LaneShift(lanes))
 }
 

@@ -96,7 +96,7 @@ func (n *Network) cut(s *sender, arriving units.Bytes, now units.Time, during ev
 			n.offer(&n.Lanes[h.lane], h, now, during)
 			continue
 		}
-		node := s.port.Site
+		node := s.port.site
 		key := n.Queue.Key(n.memory.Request(topology.Node(node), now, size), 0, event.InNode(int32(node)).For(event.Memory))
 		n.Queue.Add(key, node, event.Payload{Ref: h.ref, Size: h.size})
 	}
@@ -132,18 +132,18 @@ func (n *Network) inject(l *lane, h head, start, takes units.Time) {
 		n.measure(out, t, h, start)
 	}
 	p := event.Payload{Spacing: takes, Ref: n.Launch(&t.route, i, l), Size: h.size}
-	n.Queue.Add(n.Queue.Key(start+out.overhead+out.latency, 0, out.Packets), out.To, p)
+	n.Queue.Add(n.Queue.Key(start+out.overhead+out.latency, 0, out.packets), out.to, p)
 	if h.ref < 0 && t.left != 0 {
-		n.Release(out.free, out.Site, t.left)
+		n.Release(out.free, out.site, t.left)
 	}
 }
 
 // eject lets a packet into a NIC, which its head reaches with the given key. The NIC returns the credit once it has the packet.
 // SST/macro's takes no time for one, unless the link is the slower: then it waits for the difference.
-func (n *Network) eject(l *lane, h head, arrival event.Key, takes units.Time) {
-	i, whole := n.Tags[h.ref], arrival.At+max(takes-units.Time(h.size)*n.receivePerByte, 0)
-	n.refund(l, whole, h.size, arrival.Seq)
-	if t := &n.transfers.Items[i]; n.Receive(&t.Arrival, &t.route, l.port.To, event.Payload{Ref: h.ref, Size: h.size}, arrival.At, whole) {
+func (n *Network) eject(l *lane, place, size int32, arrival event.Key, takes units.Time) {
+	i, whole := n.Tags[place], arrival.At+max(takes-units.Time(size)*n.receivePerByte, 0)
+	n.refund(l, whole, size, arrival.Seq)
+	if t := &n.transfers.Items[i]; n.Receive(&t.Arrival, &t.route, l.port.to, event.Payload{Ref: place, Size: size}, arrival.At, whole) {
 		n.transfers.Put(i)
 	}
 }

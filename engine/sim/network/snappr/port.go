@@ -19,7 +19,7 @@ const (
 // offer gives a port a packet that is ready to leave, during an event on the given channel.
 func (n *Network) offer(l *lane, h head, now units.Time, during event.Channel) {
 	out, size := l.port, units.Bytes(h.size)
-	if l.credit() < size {
+	if l.credit() < size && l.refunds == asNotes {
 		l.collect(now, during)
 	}
 	switch {
@@ -57,11 +57,11 @@ func (n *Network) askTurn(out *port, now units.Time) {
 
 func (n *Network) scheduleTurn(out *port) {
 	out.hasTurn = true
-	channel := inSwitch(out.Site)
+	channel := inSwitch(out.site)
 	if out.role == packet.Injection {
-		channel = event.InNode(int32(out.Site)).For(event.Local)
+		channel = event.InNode(int32(out.site)).For(event.Local)
 	}
-	n.Queue.Add(n.Queue.Key(out.free, 0, channel), out.Site, event.Payload{Ref: ^out.index, Size: ours})
+	n.Queue.Add(n.Queue.Key(out.free, 0, channel), out.site, event.Payload{Ref: ^out.index, Size: ours})
 }
 
 // takeTurn sends the next packet of a port that is free, if any has credit.
@@ -102,13 +102,17 @@ func (n *Network) send(l *lane, h head, start units.Time) {
 	if n.Meter != nil {
 		n.measure(out, &n.transfers.Items[n.Tags[h.ref]], h, start)
 	}
-	key, takes := n.Queue.Key(start+out.overhead+out.latency, 0, out.Packets), max(takes, h.tail-start)
+	key, takes := n.Queue.Key(start+out.overhead+out.latency, 0, out.packets), max(takes, h.tail-start)
 	n.refund(n.Cells[h.ref-1], start+out.overhead+takes, h.size, out.orderOf(start, key))
 	if out.role == packet.Ejection {
-		n.eject(l, h, key, takes)
+		n.eject(l, h.ref, h.size, key, takes)
 		return
 	}
-	n.Queue.Add(key, out.To, event.Payload{Spacing: takes, Ref: h.ref + n.Stride, Size: h.size})
+	if onward := (event.Payload{Spacing: takes, Ref: h.ref + n.Stride, Size: h.size}); n.Queue.HasRoom(key.At) {
+		n.Queue.Place(key, out.to, onward)
+	} else {
+		n.Queue.Add(key, out.to, onward)
+	}
 }
 
 // orderOf returns the place of a packet's credit among those that reach a port in one instant: that of its departure.

@@ -24,8 +24,7 @@ type Network struct {
 	memory network.Memory // nil unless the NICs read what they send from it
 
 	ports     []port
-	buffers   []units.Bytes // by port, of all its lanes; nil unless packets are steered
-	senders   []sender      // by port, from the first injection port on
+	senders   []sender // by port, from the first injection port on
 	transfers pool.Pool[transfer]
 	waiters   pool.Pool[waiter]
 
@@ -39,38 +38,44 @@ type Network struct {
 	prefetched int32 // keeps the compiler from dropping what prefetch reads
 }
 
-// port is the sending end of a link.
+// port is the sending end of a link. It fills two cache lines, of which a packet that need not wait touches the first.
 type port struct {
 	free             units.Time // when it has sent all that it has begun
 	perByte, latency units.Time
 	overhead         units.Time // of each packet
 	packet.Use
-
-	packet.Ends
-	index   int32
-	blocked int32 // packets that lack credit and, at a NIC, transfers that lack room in its buffer
+	to      event.Site
+	packets event.Channel
 	role    packet.Role
 	turns   turns
 	hasTurn bool // an event for its next turn is in the queue
+	// direct says that it is a switch's, under FIFO, and that no Meter watches: forward may take its packets.
+	direct bool
+	index  int32
 
+	site     event.Site
+	credit   event.Channel
+	blocked  int32       // packets that lack credit and, at a NIC, transfers that lack room in its buffer
 	ready    list        // under FIFO, the packets that have credit
 	waiting  units.Bytes // of all packets that are held here
+	buffers  units.Bytes // of all its lanes
 	weighted *weighted   // nil under FIFO
+	_        [8]byte
 }
 
-// lane is a virtual lane of a port, with the credit for its buffer across the link.
+// lane is a virtual lane of a port, with the credit for its buffer across the link. It fills two cache lines.
 type lane struct {
 	port *port
 	// granted is the size of the buffer, and all credit that is known to be back. spent is all that packets have taken.
 	granted, spent units.Bytes
 	latency        units.Time
+	coming         units.Bytes // of the packets that wait for their tails before they ask for the lane
+	held           list        // the packets that lack credit or, under weighted round robin, all
 	id             packet.LaneID
 	refunds        refunds
 	oldest         uint8 // of notes
-	notes          [notesPerLane]note
 
-	coming units.Bytes // of the packets that wait for their tails before they ask for the lane
-	held   list        // the packets that lack credit or, under weighted round robin, all
+	notes [notesPerLane]note
 }
 
 // New returns an idle network.
@@ -121,7 +126,7 @@ func (n *Network) Backlog(link topology.Link) units.Bytes {
 	out := &n.ports[link]
 	switch {
 	case n.Realistic && n.Config.Snappr.Switch.FlowControl:
-		backlog := n.buffers[link]
+		backlog := out.buffers
 		lanes, _ := n.LanesOf(out.index)
 		for i := range lanes {
 			lanes[i].collect(n.asking.At, n.asking.Channel)

@@ -60,7 +60,7 @@ func (s side) betweenGroups(routers []routing.Router) side {
 // sideOf returns global for a port between the groups of a dragonfly, and otherwise usual.
 func (n *Network) sideOf(p *port, usual, global *side) *side {
 	if shape := n.Config.Topology.Geometry; n.Machine.Name == topology.Dragonfly && len(shape) == 2 && p.role == packet.Between &&
-		int(n.SwitchAt(p.Site))/shape[0] != int(n.SwitchAt(p.To))/shape[0] {
+		int(n.SwitchAt(p.site))/shape[0] != int(n.SwitchAt(p.to))/shape[0] {
 		return global
 	}
 	return usual
@@ -82,17 +82,15 @@ func (n *Network) wire(routers []routing.Router) error {
 		return err
 	}
 	n.ports, n.senders = make([]port, n.Ports()), make([]sender, n.Ports()-int(n.FirstInjection))
-	if n.Steered {
-		n.buffers = make([]units.Bytes, n.Ports())
-	}
 	switchTurns, global := n.switchTurns(routers), switches.betweenGroups(routers)
 	n.Connect(func(index int32, link packet.Link, ends packet.Ends) {
 		p := &n.ports[index]
-		*p = port{index: index, role: link.Role, Ends: ends, latency: link.Latency, perByte: link.PerByte}
+		*p = port{index: index, role: link.Role, latency: link.Latency, perByte: link.PerByte}
+		p.site, p.to, p.packets, p.credit = ends.Site, ends.To, ends.Packets, ends.Credit
 		if link.Role == packet.Injection {
 			n.connectNIC(p, &nics)
 		} else {
-			p.turns = switchTurns
+			p.turns, p.direct = switchTurns, switchTurns != never && !switches.Weighted && n.Meter == nil && !n.stepwise
 			n.connectSwitch(p, n.sideOf(p, &switches, &global), link, lanes)
 		}
 	})
@@ -175,9 +173,7 @@ func (n *Network) setLanes(p *port, s *side, perByte units.Time, width int, buff
 	for i := range lanes {
 		l := &lanes[i]
 		l.port, l.latency, l.id, l.granted = p, p.latency, first+int32(i), min(buffer(i), mostCredit)
-		if n.Steered {
-			n.buffers[p.index] += l.granted
-		}
+		p.buffers += l.granted
 		switch {
 		case !s.FlowControl:
 			l.granted, l.refunds = unlimited, uncounted
