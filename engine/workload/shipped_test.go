@@ -128,7 +128,7 @@ func TestShippedFiles(t *testing.T) {
 }
 
 // leastShipped holds the counts that have been reached, without a checkout and with one.
-var leastShipped = map[bool]struct{ loaded, same int }{false: {15, 10}, true: {88, 21}}
+var leastShipped = map[bool]struct{ loaded, same int }{false: {20, 14}, true: {116, 41}}
 
 func prepareShipped(src config.Source) (*engine.Experiment, error) {
 	cfg, found := config.Load(src)

@@ -77,16 +77,22 @@ func (s *Split) GiveBytes() { s.Give(s.Slowest, units.Time(s.Size)*s.PerByte) }
 // GiveRest gives a cause what is left of the time alone.
 func (s *Split) GiveRest(cause network.Cause) { s.Give(cause, s.left) }
 
-// TighterCredit returns which of two keys allows fewer bytes for each round trip: that of a NIC's credit, or of a lane's.
-// If the transfer fits in both, what is left of its time is owed to the lowest rate.
-func (l *Layout) TighterCredit(s *Split, nicKey, laneKey network.Cause, nic, lane units.Bytes) network.Cause {
-	switch {
-	case len(s.Ports) == 1 && s.Size > nic:
-		return nicKey
-	case len(s.Ports) == 1, s.Size <= min(nic, lane):
-		return s.Slowest
-	case float64(nic)*float64(l.Config.Switch.Link.Latency) <= float64(lane)*float64(l.Config.Node.NIC.Injection.Latency):
-		return nicKey
+// Window is credit that lets so many bytes through in each round trip.
+type Window struct {
+	Key       network.Cause
+	Bytes     units.Bytes
+	RoundTrip units.Time
+}
+
+// GiveToCredit gives what is left of the time alone to the tighter of a NIC's window and a lane's.
+// If the transfer fits in those that it has passed, it goes to the lowest rate.
+func (s *Split) GiveToCredit(nic, lane Window) {
+	switch leftOnly := len(s.Ports) == 1; {
+	case s.Size <= nic.Bytes && (leftOnly || s.Size <= lane.Bytes):
+		s.GiveRest(s.Slowest)
+	case leftOnly, float64(nic.Bytes)*float64(lane.RoundTrip) <= float64(lane.Bytes)*float64(nic.RoundTrip):
+		s.GiveRest(nic.Key)
+	default:
+		s.GiveRest(lane.Key)
 	}
-	return laneKey
 }

@@ -3,6 +3,7 @@ package pisces
 import (
 	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/sim/network"
+	"github.com/toruscope/toruscope/engine/sim/network/packet"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
@@ -28,8 +29,9 @@ func (n *Network) Split(parts *network.Split, t *network.Transfer, stage network
 	if stage == network.Arrived {
 		s.Give(n.storingKey(), stored)
 	}
-	nic, lane := n.Config.Node.NIC.Injection.Credits, n.Config.LaneCredits(1, n.LaneCount)
-	s.GiveRest(n.TighterCredit(s, "node.nic.injection.credits", "switch.link.credits", nic, lane))
+	c, in := n.Config, &n.Config.Node.NIC.Injection
+	s.GiveToCredit(packet.Window{Key: "node.nic.injection.credits", Bytes: in.Credits, RoundTrip: 2 * in.Latency},
+		packet.Window{Key: "switch.link.credits", Bytes: c.LaneCredits(1, n.LaneCount), RoundTrip: 2 * c.Switch.Link.Latency})
 	return network.Pisces
 }
 

@@ -24,6 +24,14 @@ func footprint(c *config.Config, m *topology.Machine, lanes int) units.Bytes {
 	return units.Bytes(packet.CountPorts(c, m)) * (portSize + laneSize<<packet.LaneShift(lanes))
 }
 
+// bufferOf returns about how much credit a port has.
+func bufferOf(ports *config.SnapprPorts) units.Bytes {
+	if !ports.FlowControl {
+		return mostCredit
+	}
+	return ports.TotalCredits()
+}
+
 func estimate(d network.Demand, p *network.Price) {
 	c, m := &d.Config.Snappr, d.Machine
 	packet.Prices{

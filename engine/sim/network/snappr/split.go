@@ -1,7 +1,6 @@
 package snappr
 
 import (
-	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/sim/network/packet"
 	"github.com/toruscope/toruscope/engine/units"
@@ -41,18 +40,15 @@ func (n *Network) Split(parts *network.Split, t *network.Transfer, stage network
 	s.Give("switch.link.flit_size", onLinks)
 	s.GiveBytes()
 
-	nicKey, nic, lane := n.creditsKey(packet.Injection), bufferOf(&c.NIC), bufferOf(&c.Switch)/units.Bytes(n.LaneCount)
-	if c.NIC.FlowControl && c.Buffer < nic {
-		nicKey, nic = "node.nic.buffer", c.Buffer
+	// Credit is back a packet's time later than under PISCES, and serves only for whole packets.
+	window := func(out *port, buffer units.Bytes) packet.Window {
+		return packet.Window{Key: n.creditsKey(out.role), Bytes: buffer / mtu * mtu, RoundTrip: 2*out.latency + units.Time(mtu)*out.perByte}
 	}
-	s.GiveRest(n.TighterCredit(s, nicKey, n.creditsKey(packet.Between), nic, lane))
+	entry, next := &n.ports[s.Ports[0]], &n.ports[s.Ports[min(1, len(s.Ports)-1)]]
+	nic, lane := window(entry, entry.buffers/units.Bytes(c.NIC.Levels)), window(next, next.buffers/units.Bytes(n.LaneCount))
+	if c.NIC.FlowControl && c.Buffer < nic.Bytes {
+		nic.Key, nic.Bytes = "node.nic.buffer", c.Buffer/mtu*mtu
+	}
+	s.GiveToCredit(nic, lane)
 	return network.Snappr
-}
-
-// bufferOf returns about how much credit a port has.
-func bufferOf(ports *config.SnapprPorts) units.Bytes {
-	if !ports.FlowControl {
-		return unlimited
-	}
-	return ports.TotalCredits()
 }

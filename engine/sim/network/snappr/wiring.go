@@ -173,13 +173,13 @@ func (n *Network) setLanes(p *port, s *side, perByte units.Time, width int, buff
 	for i := range lanes {
 		l := &lanes[i]
 		l.port, l.latency, l.id, l.granted = p, p.latency, first+int32(i), min(buffer(i), mostCredit)
-		p.buffers += l.granted
 		switch {
 		case !s.FlowControl:
 			l.granted, l.refunds = unlimited, uncounted
 		case s.Weighted || n.stepwise:
 			l.refunds = alwaysEvents
 		}
+		p.buffers += min(l.granted, mostCredit)
 	}
 	if s.Weighted && p.turns != never {
 		p.weighted = newWeighted(lanes, s.shares, perByte, width)
