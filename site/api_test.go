@@ -38,6 +38,9 @@ func TestBrowserAndNativeResultsAreIdentical(t *testing.T) {
 		{Text: "switch.name = logp\ntopology.geometry = [5,3]\nworkload.ppn = 3\nworkload.size = 1000B\nworkload.raddix = 1"},
 		{Text: "switch.name = flow\ntopology.geometry = [4,3,2]\nworkload.collective = alltoall\nworkload.size = 100KB"},
 		{Text: "topology.name = dragonfly\nworkload.collective = random\nworkload.size = 20KiB"},
+		{Text: "topology.name = dragonfly\nworkload.collective = random\nswitch.router.name = par\nswitch.router.seed = 7"},
+		{Text: "switch.name = flow\ntopology.geometry = [4,3]\nswitch.router.name = valiant"},
+		{Text: "topology.geometry = [4,3]\nswitch.router.name = ecmp"},
 		{Text: "topology.name = fat_tree\nworkload.collective = bcast\nworkload.radix = 3"},
 		{Text: "include m.ini\nworkload.file = s.goal", Files: map[string]string{
 			"m.ini":  "topology.geometry = [2,2]",

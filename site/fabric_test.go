@@ -38,6 +38,19 @@ func TestFabricFromDroppedCabling(t *testing.T) {
 	p.Axe()
 }
 
+func TestFabricProvesTheAdaptiveRoutings(t *testing.T) {
+	p := openConfig(t, "topology.geometry = 5x5\nswitch.router.name = torus_valiant\nworkload.collective = alltoall\nworkload.size = 16KiB\n")
+	valiant := p.Result().Seconds
+	p.Tab("fabric")
+	p.WaitText("#fabric-verdict", "torus_valiant is free of deadlock, with 4 lanes")
+	p.Choose("#fabric-routing", "adaptive")
+	p.WaitText("#fabric-verdict", "packets wait only for the escape lanes")
+	if p.Settle(); p.Result().Seconds == valiant {
+		t.Error("another routing gave the same time")
+	}
+	p.Shot("fabric-adaptive")
+}
+
 func TestFabricFaultsByClicking(t *testing.T) {
 	p := openConfig(t, "topology.geometry = 5x5\nworkload.collective = alltoall\nworkload.size = 16KiB\n")
 	sound := p.Result().Seconds
