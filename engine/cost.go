@@ -21,7 +21,7 @@ const (
 	openSize           = 230 // of a send or a receive that is under way
 
 	// Nanoseconds.
-	perByteOfMemory, perStep, perPiece = 1.2, 20, 20
+	perByteOfMemory, perStep, perPiece, perChoice = 1.2, 20, 20, 100
 
 	cacheSize = 16 * units.MiB // the memory at which half of network.Price.Cold is added
 )
@@ -68,6 +68,9 @@ func (x *Experiment) nativeCost() Cost {
 	d := x.demand(traffic)
 	p := network.Price{Memory: (rankSize+streamSize*traffic.streams)*d.Ranks + linkSize*float64(d.Machine.Links()), PerOpen: openSize, Advice: doLess}
 	sim.ModelOf(cfg).Estimate(d, &p)
+	if _, chooses := d.Router.(routing.Refinement); chooses {
+		p.Warm += perChoice * p.PacketHops
+	}
 	if m := cfg.Node.Memory; m.Model != config.LogP && sim.ProtocolOf(cfg) == sim.Handshake {
 		pieces := d.Bytes / float64(m.Piece()) // at most: a rendezvous between nodes copies nothing
 		p.Warm, p.PacketHops = p.Warm+perPiece*pieces, p.PacketHops+pieces

@@ -27,6 +27,7 @@ func BenchmarkRun(b *testing.B) {
 		{"realistic/pisces", "topology.geometry=8x8x4 workload.algorithm=ring workload.size=1MiB"},
 		{"realistic/nodes", "topology.geometry=6x5x4 workload.ppn=4 workload.collective=alltoall workload.algorithm=pairwise workload.size=200"},
 		{"realistic/ugal", "topology.name=dragonfly topology.geometry=8x33 topology.h=4 topology.concentration=4 switch.router.name=ugal workload.size=128KiB"},
+		{"realistic/adaptive", "topology.geometry=6x6x4 switch.router.name=adaptive workload.collective=alltoall workload.size=16KiB"},
 		{"realistic/flow", "switch.name=flow topology.geometry=8x8x4 workload.collective=alltoall workload.algorithm=pairwise workload.size=16KiB"},
 	} {
 		if !strings.HasPrefix(c.name, "realistic") {

@@ -61,6 +61,9 @@ func (r *escape) choose(s *steering, at, to topology.Switch, p routing.Progress)
 		if (backlog < least || backlog == least && l == usual) && s.queues.Room(routing.Hop{Link: l, Lane: r.lane}) >= s.setup.MTU {
 			best, least = r.optional(l), backlog
 		}
+		if least == 0 && best.Link == usual { // no other can be better
+			break
+		}
 	}
 	return best, nil
 }

@@ -64,7 +64,7 @@ func (s *steering) byRule(at topology.Switch, p *routing.Packet) routing.Step {
 	}
 	step, counter := s.rule.choose(s, at, to, p.State)
 	if s.MayDivert(at, to, p.State) {
-		if d, ok := s.diverter.draw(s, at, to, p.State.Begin(routing.ToVia)); ok && s.prefers(&d, step.Link) {
+		if d, ok := s.divert(at, to, p.State, step.Link); ok {
 			p.Via = d.via
 			return d.first
 		}
@@ -75,12 +75,19 @@ func (s *steering) byRule(at topology.Switch, p *routing.Packet) routing.Step {
 	return step
 }
 
-// prefers reports whether a packet takes a diversion, and not the direct link.
-func (s *steering) prefers(d *diversion, direct topology.Link) bool {
-	if s.broken(d.first.Link) || s.rescue != nil && s.m.Failed(d.via) {
-		return false
+// divert returns the diversion that a packet takes in place of the direct link, if any.
+func (s *steering) divert(at, to topology.Switch, p routing.Progress, direct topology.Link) (d diversion, taken bool) {
+	var queue int64
+	if s.policy != Valiant {
+		if queue = s.queue(direct); queue == 0 { // no other can be shorter
+			return d, false
+		}
 	}
-	return s.policy == Valiant || s.queue(d.first.Link)*int64(d.hops) < s.queue(direct)*int64(d.directHops)
+	d, exists := s.diverter.draw(s, at, to, p.Begin(routing.ToVia))
+	if !exists || s.broken(d.first.Link) || s.rescue != nil && s.m.Failed(d.via) {
+		return d, false
+	}
+	return d, s.policy == Valiant || s.queue(d.first.Link)*int64(d.hops) < queue*int64(d.directHops)
 }
 
 func (s *steering) broken(l topology.Link) bool { return s.m.To[l] == topology.NoSwitch }

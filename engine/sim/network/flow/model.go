@@ -28,6 +28,7 @@ const (
 	// Nanoseconds.
 	perFlow, perColdFlow = 50, 700
 	perHop, perUnevenHop = 35, 300
+	perPart              = 2500 // of a steered transfer, most of it in the solver
 )
 
 func estimate(d network.Demand, p *network.Price) {
@@ -45,6 +46,7 @@ func estimate(d network.Demand, p *network.Price) {
 	}
 	if r, steers := d.Router.(routing.HopRouter); steers && r.Parts() > 1 {
 		d = cutIntoParts(d, r.Parts())
+		p.Warm += d.Messages * perPart
 	}
 	links, elsewhere := float64(d.Machine.Links()), p.PerOpen
 	p.RouteHops, p.PerUnforeseen = d.HopsPerOpen*d.Open, eagerSize
