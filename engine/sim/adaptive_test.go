@@ -13,6 +13,7 @@ import (
 	"github.com/toruscope/toruscope/engine/sim"
 	"github.com/toruscope/toruscope/engine/support/reftest"
 	"github.com/toruscope/toruscope/engine/units"
+	"github.com/toruscope/toruscope/engine/workload/program"
 )
 
 // adaptiveRun is one of SST/macro's runs with other routers than the minimal ones.
@@ -94,6 +95,21 @@ func TestRoutingsSpreadWhatCrowdsMinimalRoutes(t *testing.T) {
 			if spread > c.most*minimal {
 				t.Errorf("%s, %s: %g s against %g s, on\n%s", c.router, model, spread, minimal, c.machine)
 			}
+		}
+	}
+}
+
+// A lone message has only its own parts to share with, so cutting it changes little, however links are shared.
+func TestALoneFlowTakesAsLongInParts(t *testing.T) {
+	const ring = "defaults=bare\nswitch.name=flow\ntopology.geometry=[8]\nswitch.link.bandwidth=1GB/s\n"
+	for _, sharing := range []string{"max_min", "smpi"} {
+		seconds := func(router string) float64 {
+			message := make(script, 8)
+			message[0], message[2] = [][]program.Op{{send(2, 1e6)}}, [][]program.Op{{recv(0)}}
+			return slices.Max(run(t, setUp(t, ring, "switch.flow.sharing="+sharing, "switch.router.name="+router), message).Finish).Seconds()
+		}
+		if whole, cut := seconds("minimal"), seconds("adaptive"); math.Abs(cut/whole-1) > 0.001 {
+			t.Errorf("%s: %g s in parts, and %g s whole", sharing, cut, whole)
 		}
 	}
 }

@@ -108,9 +108,7 @@ func (n *Network) start(at units.Time, path routing.Flow, along *part, bytes uni
 	case along != nil:
 		n.count(f)
 		n.routeAlong(f, path, along.hops, bytes)
-		if f.steered = true; along.follows {
-			f.latency = 0
-		}
+		f.steered = true
 	case f.path == path && f.ceiling != 0 && !f.steered:
 		f.carried, routed = f.carried+bytes, false
 	default:
@@ -127,7 +125,13 @@ func (n *Network) start(at units.Time, path routing.Flow, along *part, bytes uni
 		if routed {
 			n.weigh(i, f)
 		}
+		if along != nil {
+			bytes = along.wholeBytes
+		}
 		n.applyFactors(i, f, bytes)
+	}
+	if along != nil && along.follows { // only now, as its weight goes by the latency of its route
+		f.latency = 0
 	}
 	f.drain = duration(f.left, f.ceiling)
 	f.began = min(min(at, tooLate)+f.latency, tooLate)

@@ -40,6 +40,7 @@ type steerer struct {
 type cutTransfer struct {
 	id    ID
 	flow  routing.Flow
+	bytes units.Bytes
 	start units.Time
 	// Of the parts that have arrived: the longest, and the sum.
 	latency, drain units.Time
@@ -50,10 +51,11 @@ type cutTransfer struct {
 
 // part is a flow whose ID is the complement of its place in steerer.parts.
 type part struct {
-	transfer int32 // its network.Transfer.ID
-	whole    int32 // its place in steerer.transfers
-	bytes    units.Bytes
-	hops     []routing.Hop
+	transfer   int32 // its network.Transfer.ID
+	whole      int32 // its place in steerer.transfers
+	bytes      units.Bytes
+	wholeBytes units.Bytes // of its transfer
+	hops       []routing.Hop
 	// follows means that it is right behind another part, and so has no latency to wait out.
 	follows bool
 }
@@ -83,7 +85,7 @@ func (s *steerer) start(t *network.Transfer) {
 	s.sending[t.Flow.From]++
 	parts, abreast := cut(t.Bytes, s.mtu, s.most, int(s.sending[t.Flow.From]))
 	i := s.transfers.Take()
-	s.transfers.Items[i] = cutTransfer{id: ID(t.ID), flow: t.Flow, start: t.At, unsent: t.Bytes, unsentParts: parts}
+	s.transfers.Items[i] = cutTransfer{id: ID(t.ID), flow: t.Flow, bytes: t.Bytes, start: t.At, unsent: t.Bytes, unsentParts: parts}
 	for range abreast {
 		s.sendPart(i, t.At, false)
 	}
@@ -92,7 +94,8 @@ func (s *steerer) start(t *network.Transfer) {
 func (s *steerer) sendPart(transfer int32, at units.Time, follows bool) {
 	i := s.parts.Take()
 	m, t, p := s.net.machine, &s.transfers.Items[transfer], &s.parts.Items[i]
-	p.transfer, p.whole, p.bytes, p.hops, p.follows = int32(t.id), transfer, t.unsent/units.Bytes(t.unsentParts), p.hops[:0], follows
+	p.transfer, p.whole, p.wholeBytes = int32(t.id), transfer, t.bytes
+	p.bytes, p.hops, p.follows = t.unsent/units.Bytes(t.unsentParts), p.hops[:0], follows
 	t.unsent, t.unsentParts, t.underWay = t.unsent-p.bytes, t.unsentParts-1, t.underWay+1
 	s.packet.Start(m, t.flow)
 	for here := m.Attachment(t.flow.From).Switch; ; {
