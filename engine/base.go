@@ -28,7 +28,7 @@ func (b *Base) Prepare(overrides ...string) (*Experiment, error) {
 		return nil, err
 	}
 	// The ranks, and a file that gives them, decide the size of a default machine.
-	if settings, _ := cfg.WorkloadOf(0); settings.File != "" || slices.ContainsFunc(overrides, mayChangeFabric) {
+	if settings, _ := cfg.WorkloadOf(0); settings.File+settings.SizesFile != "" || slices.ContainsFunc(overrides, mayChangeFabric) {
 		return Prepare(cfg)
 	}
 	f, err := b.fabric()
@@ -45,5 +45,5 @@ func (b *Base) Prepare(overrides ...string) (*Experiment, error) {
 
 func mayChangeFabric(override string) bool {
 	key, _, _ := config.SplitOverride(override) // Prepare has checked it
-	return !strings.HasPrefix(key, "workload.") || key == "workload.ranks" || key == "workload.ppn"
+	return !strings.HasPrefix(key, "workload.") && !strings.HasPrefix(key, "node.noise.") || key == "workload.ranks" || key == "workload.ppn"
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toruscope/toruscope/engine"
 	"github.com/toruscope/toruscope/engine/config"
+	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/observe/explain"
 	"github.com/toruscope/toruscope/engine/sim"
 	"github.com/toruscope/toruscope/engine/support/input"
@@ -110,6 +111,57 @@ func TestBadNoiseIsRefused(t *testing.T) {
 	} {
 		if _, err := prepareNoisy(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestSlowCablesAddTheirLatency(t *testing.T) {
+	everyMachine(func(machine string) {
+		for _, cable := range []string{"0-1", "node 1"} {
+			text := machine + "workload.collective = pingpong\nworkload.root = 1\nworkload.size = "
+			for _, size := range []string{"8", "400"} {
+				sound, _ := explained(t, text+size)
+				slow, causes := explained(t, text+size+"\ntopology.slow_links = ["+cable+" @ +3us]")
+				// There and back, for each leg of the protocol.
+				if legs := (slow - sound) / 6e-6; legs < 0.999 || math.Abs(legs-math.Round(legs)) > 1e-3 || math.Abs(causes["topology.slow_links"]-(slow-sound)) > 1e-9 {
+					t.Errorf("%s%s, %s: %g becomes %g, from %v", text, size, cable, sound, slow, causes)
+				}
+			}
+		}
+	})
+}
+
+func TestASlowNodeHoldsUpOnlyItsOwnMessages(t *testing.T) {
+	everyMachine(func(machine string) {
+		if strings.Contains(machine, "logp") {
+			return
+		}
+		text := machine + "workload.collective = pingpong\nworkload.root = 1\nworkload.size = 1MiB\n"
+		sound, _ := explained(t, text)
+		own, _ := explained(t, text+"topology.slow_links = [node 1 @ 10%]")
+		if other, _ := explained(t, text+"topology.slow_links = [node 2 @ 10%]"); own < 8*sound || own > 10*sound || other != sound {
+			t.Errorf("%s%g becomes %g with its node slowed, and %g with another", machine, sound, own, other)
+		}
+	})
+}
+
+func TestANodeWithoutItsCableIsLeftOut(t *testing.T) {
+	for _, shape := range choicesOf("topology.name") {
+		if shape == "file" {
+			continue
+		}
+		text := "workload.size = 8KiB\ntopology.name = " + shape
+		whole, _ := prepareNoisy(text)
+		text += "\ntopology.failed_links = [node 1]"
+		explained(t, text)
+		cut, _ := prepareNoisy(text)
+		if cut.Workload.Ranks != whole.Workload.Ranks-1 {
+			t.Errorf("%s: %d of %d ranks are left", shape, cut.Workload.Ranks, whole.Workload.Ranks)
+		}
+		for node := topology.Node(1); int(node) < cut.Workload.Ranks; node++ {
+			if got, want := cut.Fabric.Router.Distance(node, 0), whole.Fabric.Router.Distance(node+1, 0); got != want {
+				t.Errorf("%s: what was node %d is %d hops away, and was %d", shape, node+1, got, want)
+			}
 		}
 	}
 }

@@ -117,6 +117,11 @@ func (t *terminal) sweep(ctx context.Context, cfg *config.Config, f *sweepFlags,
 	if err = errors.Join(err, output.end(err == nil)); err != nil {
 		return err
 	}
+	if output.format == sweep.CSV { // which has no place for them
+		for _, d := range output.table.Distributions() {
+			t.say(d.String())
+		}
+	}
 	return t.judge(output.table)
 }
 

@@ -56,7 +56,7 @@ func (s *Stragglers) keys() []Key {
 	}
 }
 
-// seedsMachine reports whether workload.seed has a part whatever runs.
-func (c *Config) seedsMachine() bool {
+// SeedsMachine reports whether workload.seed has a part whatever runs.
+func (c *Config) SeedsMachine() bool {
 	return c.Node.Noise.On() || c.Workload.Stragglers.ArrivalSpread > 0
 }

@@ -16,6 +16,13 @@ func (c *Config) underLogP() Exception {
 	return Exception{"under logp, which only counts a route's hops", func() bool { return c.Switch.Model == LogP }}
 }
 
+// underLogPWithoutDelays is the exception of slowed links, of which LogP sees only the added latency.
+func (c *Config) underLogPWithoutDelays() Exception {
+	return Exception{"under logp, except for the latency that it adds", func() bool {
+		return c.Switch.Model == LogP && !strings.Contains(c.Text("topology.slow_links"), "+")
+	}}
+}
+
 // withoutPackets is the exception of the keys that only the models with packets read.
 func (c *Config) withoutPackets() Exception {
 	return Exception{"under logp and flow", func() bool { return c.Switch.Model == LogP || c.Switch.Model == Flow }}

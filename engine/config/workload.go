@@ -152,7 +152,7 @@ func (w *Workload) Set(name, text string) error {
 func (c *Config) Asked(scope string) []string {
 	var names []string
 	for _, k := range new(Workload).keys() {
-		if c.IsSet(scope+"."+k.Name) && (k.Name != "seed" || scope != "workload" || !c.seedsMachine()) {
+		if c.IsSet(scope+"."+k.Name) && (k.Name != "seed" || scope != "workload" || !c.SeedsMachine()) {
 			names = append(names, k.Name)
 		}
 	}

@@ -12,11 +12,12 @@ func (s *realistic) latency(m *message) units.Time {
 		return s.loopback.Latency
 	}
 	wire := &s.Config.Switch.LogP
-	hops := float64(s.routes.Length(s.flowOf(m)))
+	flow := s.flowOf(m)
+	hops := float64(s.routes.Length(flow))
 	if hops*float64(wire.HopLatency) > float64(units.MaxTime) {
 		return units.MaxTime
 	}
-	return min(wire.OutInLatency+units.Time(hops)*wire.HopLatency, units.MaxTime)
+	return min(wire.OutInLatency+units.Time(hops)*wire.HopLatency+s.routes.Delay(flow), units.MaxTime)
 }
 
 // control counts a leg that carries nothing, and returns when it ends.

@@ -84,6 +84,24 @@ func (d *directory) noSwitch(text string) *diag.Diagnostic {
 	return bad.Advise("give a number from 0 to %d", last)
 }
 
+// node reads "node 5", or "node NAME" with a host's name in a cabling file, which stand for that node's cable.
+func (d *directory) node(text string) (n topology.Node, isNode bool, err *diag.Diagnostic) {
+	word, name, _ := strings.Cut(strings.TrimSpace(text), " ")
+	if !strings.EqualFold(word, "node") && !strings.EqualFold(word, "host") {
+		return 0, false, nil
+	}
+	name = strings.Trim(name, " \t\"'")
+	if d.m.Labels != nil {
+		if i := slices.IndexFunc(d.m.Labels.NodeNames, func(known string) bool { return strings.EqualFold(known, name) }); i >= 0 {
+			return topology.Node(i), true, nil
+		}
+	}
+	if number, bad := strconv.ParseUint(name, 10, 31); bad == nil && int(number) < d.m.Nodes() {
+		return topology.Node(number), true, nil
+	}
+	return 0, true, diag.Newf("the %s has no node %.60q", d.m.Describe(), name).Advise("give a number from 0 to %d, or a name from the cabling file", d.m.Nodes()-1)
+}
+
 // links returns the links that "a-b" or "a:port" names, in one direction.
 func (d *directory) links(text string) ([]topology.Link, *diag.Diagnostic) {
 	const longest = 400 // two descriptions have at most 128 characters

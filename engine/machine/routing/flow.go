@@ -1,6 +1,9 @@
 package routing
 
-import "github.com/toruscope/toruscope/engine/machine/topology"
+import (
+	"github.com/toruscope/toruscope/engine/machine/topology"
+	"github.com/toruscope/toruscope/engine/units"
+)
 
 // Flow is all that a route may depend on.
 type Flow struct {
@@ -30,12 +33,13 @@ type Flows struct {
 	machine *topology.Machine
 	byFlow  FlowRouter // or nil
 	hops    []Hop
+	delays  bool // some cables have
 }
 
 // NewFlows returns the routes that r gives on m. If m has more NICs than nodes, r must be a FlowRouter or a SwitchRouter.
 func NewFlows(m *topology.Machine, r Router) Flows {
 	byFlow, _ := r.(FlowRouter)
-	return Flows{Router: r, machine: m, byFlow: byFlow}
+	return Flows{Router: r, machine: m, byFlow: byFlow, delays: m.HasDelays()}
 }
 
 // Append appends the route of a flow.
@@ -56,4 +60,21 @@ func (r *Flows) Length(f Flow) int {
 	}
 	r.hops = r.Append(r.hops[:0], f)
 	return len(r.hops)
+}
+
+// Delay returns the latency that faults add to the cables of a flow's route.
+func (r *Flows) Delay(f Flow) units.Time {
+	if !r.delays || f.From == f.To {
+		return 0
+	}
+	return r.sumDelays(f)
+}
+
+func (r *Flows) sumDelays(f Flow) units.Time {
+	sum := r.machine.NICCable(f.From).Delay + r.machine.NICCable(f.To).Delay
+	r.hops = r.Append(r.hops[:0], f)
+	for _, hop := range r.hops {
+		sum = min(sum+r.machine.Cable(hop.Link).Delay, units.MaxTime/2)
+	}
+	return sum
 }

@@ -81,21 +81,40 @@ func (m *Machine) Reverse(l Link) Link {
 type Faults struct {
 	Switches []Switch
 	Links    []Link
-	Slow     []Slowing
+	Slow     map[Link]Slowing // by either direction, but not both
+
+	// The cables of nodes. A node whose cable has failed is left out.
+	Nodes     []Node
+	SlowNodes map[Node]Slowing
+
+	LinkLatency units.Time // of the links that have none of their own
 }
 
-// Slowing leaves a link a fraction of its bandwidth.
+// Slowing leaves a cable a fraction of its bandwidth, and adds to its latency.
 type Slowing struct {
-	Link     Link
 	Fraction float64
+	Delay    units.Time
+}
+
+// Speed returns the share of its bandwidth that faults have left a cable.
+func (c Cable) Speed() float64 { return cmp.Or(c.Slowed, 1) }
+
+// NICCable returns the cable of a NIC.
+func (m *Machine) NICCable(n NIC) Cable { return m.Cables[m.Attachment(n).Class] }
+
+// HasDelays reports whether a fault has added latency to any cable.
+func (m *Machine) HasDelays() bool {
+	return slices.ContainsFunc(m.Cables, func(c Cable) bool { return c.Delay != 0 })
 }
 
 // With returns a copy of m that has the faults. Switches and links keep their numbers, and nodes close up.
 func (m *Machine) With(f Faults) *Machine {
 	broken := *m
-	broken.slow(f.Slow)
+	broken.Class, broken.Cables = slices.Clone(m.Class), slices.Clone(m.Cables)
+	broken.slowLinks(f.Slow, f.LinkLatency)
+	broken.slowNodes(f.SlowNodes)
 	broken.Damage.Switches = sortedSet(slices.Concat(m.Damage.Switches, f.Switches))
-	broken.dropNodes()
+	broken.dropNodes(sortedSet(f.Nodes))
 
 	var cut []Link
 	for _, l := range f.Links {
@@ -119,23 +138,29 @@ func (m *Machine) With(f Faults) *Machine {
 	return &broken
 }
 
-// slow gives links slower classes of cable. The last word on a link counts.
-func (m *Machine) slow(slowings []Slowing) {
-	if len(slowings) == 0 {
-		return
-	}
-	slower := map[Link]Cable{}
-	for _, s := range slowings {
-		for _, l := range []Link{s.Link, m.Reverse(s.Link)} {
+// slowLinks gives links slower classes of cable.
+func (m *Machine) slowLinks(slowings map[Link]Slowing, usualLatency units.Time) {
+	for _, link := range slices.Sorted(maps.Keys(slowings)) {
+		s := slowings[link]
+		for _, l := range []Link{link, m.Reverse(link)} {
 			cable := m.Cable(l)
 			cable.Bandwidth *= units.Bandwidth(s.Fraction)
-			slower[l] = cable
+			if cable.Delay = s.Delay; s.Delay != 0 {
+				cable.Latency = cmp.Or(cable.Latency, usualLatency) + s.Delay
+			}
+			m.Class[l], m.Damage.Slow = m.classOf(cable), append(m.Damage.Slow, l)
 		}
 	}
-	m.Class, m.Cables = slices.Clone(m.Class), slices.Clone(m.Cables)
-	m.Damage.Slow = slices.Sorted(maps.Keys(slower))
-	for _, l := range m.Damage.Slow {
-		m.Class[l] = m.classOf(slower[l])
+	m.Damage.Slow = sortedSet(m.Damage.Slow)
+}
+
+// slowNodes does the same for the cable of each node's first NIC.
+func (m *Machine) slowNodes(slowings map[Node]Slowing) {
+	m.Hosts = slices.Clone(m.Hosts)
+	for _, node := range slices.Sorted(maps.Keys(slowings)) {
+		cable := m.NICCable(NIC(node))
+		cable.Slowed, cable.Delay = slowings[node].Fraction, slowings[node].Delay
+		m.Hosts[node].Class = m.classOf(cable)
 	}
 }
 
@@ -148,9 +173,9 @@ func (m *Machine) classOf(c Cable) Class {
 	return Class(len(m.Cables) - 1)
 }
 
-// dropNodes leaves out the NICs on failed switches, and the nodes whose first NIC is one of those.
-func (m *Machine) dropNodes() {
-	if len(m.Damage.Switches) == 0 {
+// dropNodes leaves out the NICs on failed switches, the nodes whose first NIC is one of those, and some more nodes, which ascend.
+func (m *Machine) dropNodes(failed []Node) {
+	if len(m.Damage.Switches)+len(failed) == 0 {
 		return
 	}
 	hosts := m.Hosts
@@ -158,7 +183,7 @@ func (m *Machine) dropNodes() {
 	var names []string
 	kept := slices.Repeat([]Node{NoNode}, len(hosts))
 	for n, h := range hosts {
-		if m.Failed(h.Switch) {
+		if _, named := slices.BinarySearch(failed, Node(n)); named || m.Failed(h.Switch) {
 			continue
 		}
 		kept[n] = Node(len(m.Hosts))

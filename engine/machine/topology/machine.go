@@ -27,6 +27,11 @@ type Cable struct {
 	Bandwidth units.Bandwidth // of the whole link, in one direction
 	Width     int             // redundant cables that act as this one fatter link; buffers scale with it
 	Latency   units.Time      // of a link between switches; 0 leaves it to the config
+
+	// Delay is what a fault adds to its latency. Between switches, Latency includes it.
+	Delay units.Time
+	// Slowed, unless 0, is the share that a fault leaves of the rates of a NIC's cable, some of which the config sets.
+	Slowed float64
 }
 
 // Host is how a node is attached.

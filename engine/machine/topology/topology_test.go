@@ -72,7 +72,7 @@ func TestGridPortsAndNames(t *testing.T) {
 func TestFaultsLeaveTheOriginalAlone(t *testing.T) {
 	whole := grid([]int{3, 3}, false, false)
 	link, slow := whole.Between(0, 1)[0], whole.Between(7, 8)[0]
-	m := whole.With(Faults{Switches: []Switch{4}, Links: []Link{link, link}, Slow: []Slowing{{slow, 0.25}}})
+	m := whole.With(Faults{Switches: []Switch{4}, Links: []Link{link, link}, Slow: map[Link]Slowing{slow: {Fraction: 0.25}}})
 	if m.Nodes() != 16 || !m.Failed(4) || len(m.Damage.Links) != 10 || m.To[link] != NoSwitch || m.Meant(link) != 1 {
 		t.Errorf("damage is %+v with %d nodes", m.Damage, m.Nodes())
 	}

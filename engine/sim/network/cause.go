@@ -8,6 +8,9 @@ type Cause string
 // Contention is time lost to other traffic.
 const Contention Cause = "contention"
 
+// SlowLinks is the latency that faults have added to cables.
+const SlowLinks Cause = "topology.slow_links"
+
 // Part is the share of one cause in a duration.
 type Part struct {
 	Cause Cause

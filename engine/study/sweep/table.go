@@ -93,7 +93,10 @@ func (t *Table) Write(w io.Writer, format Format) error {
 	if format == JSON {
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
-		return encoder.Encode(t)
+		return encoder.Encode(struct {
+			*Table
+			Distributions []Distribution `json:"distributions,omitempty"`
+		}{t, t.Distributions()})
 	}
 	for i := range t.Rows {
 		if err := t.WriteRow(w, format, i); err != nil {
@@ -104,11 +107,28 @@ func (t *Table) Write(w io.Writer, format Format) error {
 }
 
 // WriteRow prints row i in OSU's layout or as CSV, after any heading that it needs, so that rows can be printed as they arrive.
+// In OSU's layout, the last row of a whole sweep over seeds is followed by the distributions.
 func (t *Table) WriteRow(w io.Writer, format Format, i int) error {
 	if format == CSV {
 		return t.writeCSV(w, i)
 	}
-	oneLine := strings.NewReplacer("\n", " ", "\r", " ").Replace
+	if err := t.writeOSU(w, i); err != nil || i+1 < t.Points {
+		return err
+	}
+	text := ""
+	for _, d := range t.Distributions() {
+		text += "\n# " + oneLine(d.String())
+	}
+	if text == "" {
+		return nil
+	}
+	_, err := fmt.Fprintln(w, text)
+	return err
+}
+
+func oneLine(text string) string { return strings.NewReplacer("\n", " ", "\r", " ").Replace(text) }
+
+func (t *Table) writeOSU(w io.Writer, i int) error {
 	along := SizeKey // the key that varies down one table
 	if t.OpenLoop {
 		along = LoadKey

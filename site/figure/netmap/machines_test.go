@@ -45,7 +45,7 @@ func machines() map[string]*topology.Machine {
 		"torus-3x3": grid(true, 3, 3), "torus-16x8": grid(true, 16, 8), "mesh-5x4": grid(false, 5, 4), "torus-2x2x2": grid(true, 2, 2, 2),
 		"torus-4x4x4": grid(true, 4, 4, 4), "torus-8x8x8": grid(true, 8, 8, 8), "torus-32x32x32": grid(true, 32, 32, 32),
 		"torus-6d": grid(true, 4, 3, 2, 2, 3, 2), "torus-12d": grid(true, slices.Repeat([]int{2}, 12)...),
-		"damaged":   grid(true, 5, 4).With(topology.Faults{Switches: []topology.Switch{7}, Links: []topology.Link{4}, Slow: []topology.Slowing{{Link: 64, Fraction: 0.5}}}),
+		"damaged":   grid(true, 5, 4).With(topology.Faults{Switches: []topology.Switch{7}, Links: []topology.Link{4}, Slow: map[topology.Link]topology.Slowing{64: {Fraction: 0.5}}}),
 		"hypercube": topology.NewHypercube([]int{4, 3, 2}, cabling(3, 1)), "binary-cube": topology.NewHypercube([]int{2, 2, 2, 2, 2}, cabling(5, 1)),
 		"fat-tree":       topology.NewFatTree(topology.FatTreePlan{Pods: 4, Leaves: 2, Aggs: 2, Cores: 4, LeafUp: 2, AggUp: 2}, cabling(2, 4)),
 		"fat-tree-large": topology.NewFatTree(topology.FatTreePlan{Pods: 16, Leaves: 8, Aggs: 8, Cores: 64, LeafUp: 8, AggUp: 8}, cabling(2, 8)),

@@ -39,6 +39,14 @@ var loadFields = []field{
 	{"keys", "Other keys", "", "", "workload.pattern=uniform,tornado; …"},
 }
 
+// seedFields are for an experiment that draws at random, of which one run says little.
+var seedFields = []field{
+	{"seeds", "Seeds", sweep.SeedKey, "1..30", "as in the config"},
+	{"algorithms", "Algorithms", sweep.AlgorithmKey, "", "as in the config"},
+	{"sizes", "Sizes", sweep.SizeKey, "", "as in the config"},
+	{"keys", "Other keys", "", "", "node.noise.synchronized=false,true; …"},
+}
+
 // cleared stands in the view state for a field that was emptied, since an empty value there means the usual one.
 const cleared = "-"
 
@@ -55,14 +63,23 @@ type Panel struct {
 	chart    *rowChart // of times, or of latencies
 	winners  *winnerMap
 	accepted *rowChart
-	seen     app.ExperimentID // the last that Compute has met
+	spreads  []sweep.Distribution // nil unless seeds vary
+	seen     app.ExperimentID     // the last that Compute has met
 }
 
 func (c *Panel) openLoop() bool { return app.OpenLoop(c.App.Written) }
 
+func (c *Panel) drawsAtRandom() bool {
+	cfg := c.App.Written
+	return cfg != nil && (cfg.SeedsMachine() || app.Workload(cfg).Skew > 1)
+}
+
 func (c *Panel) fields() []field {
 	if c.openLoop() {
 		return loadFields
+	}
+	if c.drawsAtRandom() {
+		return seedFields
 	}
 	return callFields
 }
@@ -78,6 +95,9 @@ func (c *Panel) invitation() string {
 	if c.openLoop() {
 		return "Run the sweep to see how latency grows with load, and where the network saturates."
 	}
+	if c.drawsAtRandom() {
+		return "This experiment draws at random. Run the sweep to see how its time varies from seed to seed."
+	}
 	return "Run the sweep to see which algorithm and radix is fastest at each size on this machine."
 }
 
@@ -86,7 +106,7 @@ func (c *Panel) text(f field) string {
 	w := app.Workload(c.App.Written)
 	_, isCollective := collective.ParseCollective(w.Collective)
 	isOneCall := w.File == "" && w.Sequence == "" && app.Application(c.App.Written) == ""
-	if usualApplies := isOneCall && (isCollective || f.key == sweep.SizeKey || f.key == sweep.LoadKey); text == cleared || text == "" && !usualApplies {
+	if usualApplies := f.key == sweep.SeedKey || isOneCall && (isCollective || f.key == sweep.SizeKey || f.key == sweep.LoadKey); text == cleared || text == "" && !usualApplies {
 		return ""
 	}
 	return cmp.Or(text, f.usual)
@@ -169,9 +189,13 @@ func (c *Panel) isPresetsOwn() bool {
 }
 
 func (c *Panel) draw() {
-	if c.winners, c.accepted = nil, nil; c.table.OpenLoop {
+	c.winners, c.accepted, c.spreads = nil, nil, c.table.Distributions()
+	switch {
+	case c.table.OpenLoop:
 		c.chart, c.accepted = newLoadCharts(c.table)
-	} else {
+	case c.spreads != nil:
+		c.chart = newDistributionChart(c.table, c.spreads)
+	default:
 		c.chart, c.winners = newTimeChart(c.table), newWinnerMap(c.table)
 	}
 }
@@ -183,7 +207,7 @@ func (c *Panel) status() string {
 		return fmt.Sprintf("%s of %s", widget.Count(done), widget.Counted(all, "run"))
 	case done < all:
 		return fmt.Sprintf("Stopped after %s of %s. Run the sweep again to go on.", widget.Count(done), widget.Counted(all, "run"))
-	case c.table.OpenLoop:
+	case c.table.OpenLoop || c.spreads != nil:
 		return widget.Counted(all, "run") + ". Click a point to open that run."
 	}
 	return widget.Counted(all, "run") + ". Click a point or a cell to open that run."

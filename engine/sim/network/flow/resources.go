@@ -77,7 +77,7 @@ func newResourceMap(m *topology.Machine, router routing.Router, spec Spec) resou
 		injected:     make([]units.Bytes, m.NICs()),
 		ejected:      make([]units.Bytes, m.NICs()),
 	}
-	p.ownLatencies = slices.ContainsFunc(m.Cables, func(c topology.Cable) bool { return c.Latency != 0 })
+	p.ownLatencies = slices.ContainsFunc(m.Cables, func(c topology.Cable) bool { return c.Latency != 0 || c.Delay != 0 })
 	for l := range p.capacity {
 		p.capacity[l] = perTick(m.Cable(topology.Link(l)).Bandwidth)
 	}
@@ -111,7 +111,30 @@ func (p *resourceMap) addBank(count int, port units.Bandwidth, ports int, limit 
 	return b
 }
 
+// addEnd adds the NICs' way up or their way down, of which a slowed cable keeps its share.
 func (p *resourceMap) addEnd(end End, limit Limit) bank {
+	m, b := p.machine, p.addSoundEnd(end, limit)
+	if !slices.ContainsFunc(m.Cables, func(c topology.Cable) bool { return c.Speed() < 1 }) {
+		return b
+	}
+	// Where nothing else limits the NICs, only the slowed ones get a limit that can bind.
+	unlimited := b.first == none
+	if unlimited {
+		const ample = 1e6
+		b = p.addBank(m.NICs(), ample*m.NICCable(0).Bandwidth, 1, Link)
+	}
+	for nic := range topology.NIC(m.NICs()) {
+		if cable, capacity := m.NICCable(nic), &p.capacity[b.first+int32(nic)]; cable.Speed() < 1 {
+			if unlimited {
+				*capacity = perTick(cable.Bandwidth)
+			}
+			*capacity *= cable.Slowed
+		}
+	}
+	return b
+}
+
+func (p *resourceMap) addSoundEnd(end End, limit Limit) bank {
 	m := p.machine
 	if end.Bandwidth != 0 || !p.spec.HostCables {
 		b := p.addBank(m.NICs(), end.Bandwidth, end.Ports, limit)

@@ -67,7 +67,7 @@ func (p *resourceMap) routeAlong(f *flow, path routing.Flow, hops []routing.Hop,
 	p.injected[path.From] += bytes
 	p.ejected[path.To] += bytes
 	f.length, f.hops = count, count
-	f.latency = min(min(p.spec.Injection.Latency+p.spec.Ejection.Latency, tooLate)+p.linkLatency(hops), tooLate)
+	f.latency = min(min(p.spec.Injection.Latency+p.spec.Ejection.Latency, tooLate)+p.linkLatency(path, hops), tooLate)
 	if p.alike == 0 || count == 0 {
 		p.narrow(f, uses)
 	} else {
@@ -119,9 +119,10 @@ func (p *resourceMap) count(f *flow) {
 	p.ejected[f.path.To] += bytes
 }
 
-// linkLatency returns that of some links together.
-func (p *resourceMap) linkLatency(hops []routing.Hop) (sum units.Time) {
+// linkLatency returns that of a path's links together, with what faults add to its NICs' cables.
+func (p *resourceMap) linkLatency(path routing.Flow, hops []routing.Hop) (sum units.Time) {
 	if p.ownLatencies {
+		sum = p.machine.NICCable(path.From).Delay + p.machine.NICCable(path.To).Delay
 		for _, hop := range hops {
 			sum = min(sum+cmp.Or(p.machine.Cable(hop.Link).Latency, p.spec.HopLatency), tooLate)
 		}

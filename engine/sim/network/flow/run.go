@@ -116,7 +116,9 @@ func (r *run) Split(s *network.Split, t *network.Transfer, stage network.Stage) 
 	}
 	in = min(in, a.Latency-out) // a hairpin may cross its cable once
 	s.Give(r.injection, in)
-	s.Give(linkLatencyKey, a.Latency-in-out)
+	delay := min(r.net.routes.Delay(t.Flow), a.Latency-in-out)
+	s.Give(linkLatencyKey, a.Latency-in-out-delay)
+	s.Give(network.SlowLinks, delay)
 	s.Give(r.ejection, out)
 	if t.Flow.From == t.Flow.To {
 		return network.InNode

@@ -31,6 +31,7 @@ type Wire struct {
 type route struct {
 	flow      routing.Flow // that of the zero route ends where it starts, and so is no transfer's
 	hops      int32
+	latency   units.Time
 	uncounted units.Bytes
 }
 
@@ -110,6 +111,7 @@ func (w *Wire) follow(r *route, t *network.Transfer) {
 	if w.hopsOf != nil {
 		r.hops = int32(w.length(t.Flow))
 	}
+	r.latency = w.outIn + units.Time(r.hops)*w.perHop + w.routes.Delay(t.Flow)
 }
 
 // length returns the hops that a flow pays for.
@@ -123,7 +125,7 @@ func (w *Wire) length(f routing.Flow) int {
 func (w *Wire) crossBy(r *route, size units.Bytes) units.Time {
 	w.traffic.Count(size)
 	r.uncounted += size
-	return w.outIn + units.Time(r.hops)*w.perHop + units.Time(size)*w.pace(int(r.hops)).perByte
+	return r.latency + units.Time(size)*w.pace(int(r.hops)).perByte
 }
 
 // measure reports a transfer along its route. Half of the latency of the ends is taken to lie at each.
@@ -168,6 +170,7 @@ func (w *Wire) Split(s *network.Split, t *network.Transfer) network.Name {
 	hops := w.length(t.Flow)
 	s.Give("switch.logp.out_in_latency", w.outIn)
 	s.Give("switch.logp.hop_latency", units.Time(hops)*w.perHop)
+	s.Give(network.SlowLinks, w.routes.Delay(t.Flow))
 	s.Give(w.pace(hops).key, units.Time(t.Bytes)*w.pace(hops).perByte)
 	return network.LogP
 }

@@ -60,6 +60,9 @@ func (l *Layout) Latencies() (least, most units.Time) {
 	all := []units.Time{c.Switch.Link.Latency, c.Node.NIC.Injection.Latency, c.Node.NIC.EjectionLatency}
 	for _, cable := range l.Machine.Cables {
 		all = append(all, cmp.Or(cable.Latency, c.Switch.Link.Latency))
+		if cable.Delay != 0 { // it may be a NIC's
+			all = append(all, max(all[1], all[2])+cable.Delay)
+		}
 	}
 	return slices.Min(all), slices.Max(all)
 }

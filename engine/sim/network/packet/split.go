@@ -36,12 +36,15 @@ func (b *Base[L]) StartSplit(parts *network.Split, t *network.Transfer, stage ne
 		return s
 	}
 	var onLinks units.Time
+	delay := b.LinkAt(entry).Cable.Delay + b.LinkAt(exit).Cable.Delay
 	for _, h := range x.hops {
-		s.Ports, onLinks = append(s.Ports, int32(h.Link)), onLinks+b.LinkAt(int32(h.Link)).Latency
+		link := b.LinkAt(int32(h.Link))
+		s.Ports, onLinks, delay = append(s.Ports, int32(h.Link)), onLinks+link.Latency-link.Cable.Delay, delay+link.Cable.Delay
 	}
 	s.Ports, s.left = append(s.Ports, exit), alone.arrived
 	s.Give("node.nic.injection.latency", b.Config.Node.NIC.Injection.Latency)
 	s.Give("switch.link.latency", onLinks)
+	s.Give(network.SlowLinks, delay)
 	s.Give("node.nic.ejection.latency", b.Config.Node.NIC.EjectionLatency)
 	return s
 }
@@ -49,6 +52,8 @@ func (b *Base[L]) StartSplit(parts *network.Split, t *network.Transfer, stage ne
 // RateKey returns the key that sets the rate of a port.
 func (l *Layout) RateKey(port int32) network.Cause {
 	switch {
+	case port >= l.FirstEjection && l.LinkAt(port).Cable.Speed() < 1:
+		return network.SlowLinks
 	case port >= l.FirstInjection:
 		return "node.nic.injection.bandwidth"
 	case port >= l.FirstEjection && l.Realistic:

@@ -64,6 +64,9 @@ func (l *Layout) LinkAt(port int32) Link {
 	if m.HasNICCables() {
 		link.PerByte = max(link.PerByte, cable.Bandwidth.PerByte())
 	}
+	if link.Latency += cable.Delay; cable.Slowed != 0 {
+		link.PerByte = units.Time(float64(link.PerByte) / cable.Slowed)
+	}
 	if link.Role == Ejection && l.poolsEjection() {
 		link.Pooled, link.PerByte = nic.EjectionPorts, max(link.PerByte/units.Time(nic.EjectionPorts), 1)
 	}
