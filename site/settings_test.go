@@ -21,6 +21,15 @@ func TestTuneTabExportsJSONRulesAndSweepTabNamesAKeyWithoutEffect(t *testing.T) 
 	}
 	p.Shot("tune-ompi")
 
+	p.Choose("#tune-library", "mpich")
+	p.Press("Find the best settings")
+	p.WaitText("#tune-headline", "MPICH")
+	_, text = p.Download(func() { p.Click(`[aria-label="Download mpich-selection.json"]`) })
+	if !json.Valid(text) || !strings.Contains(string(text), `"comm_size<=7"`) || !strings.Contains(string(text), "Needs MPICH 4.") {
+		t.Errorf("the selection is\n%s", text)
+	}
+	p.Shot("tune-mpich")
+
 	p.Tab("sweep")
 	p.Fill("#sweep-keys", "node.proc.reduce_bandwidth=1GB/s,2GB/s")
 	p.Press("Run sweep")

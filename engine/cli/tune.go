@@ -19,14 +19,14 @@ import (
 func tuneCommand(t *terminal) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tune" + experimentUsage,
-		Short: "Find the best algorithm, radix and segment for each size, as settings for UCC or Open MPI",
+		Short: "Find the best algorithm, radix and segment for each size, as settings for UCC, Open MPI or MPICH",
 		Example: "  toruscope tune --library ucc -p switch.name=flow\n" +
 			"  toruscope tune machine.ini --library ompi --collectives allreduce,bcast --sizes 8..16MiB -o tuned",
 	}
 	experiment, flags := t.takeExperiment(cmd), cmd.Flags()
 	var request tune.Request
 	var workers int
-	flags.StringVar(&request.Library, "library", string(tune.UCC), "the library to tune: `ucc` or ompi")
+	flags.StringVar(&request.Library, "library", string(tune.UCC), "the library to tune: `ucc`, ompi or mpich")
 	flags.StringVar(&request.Collectives, "collectives", "", "the `NAMES` of the collectives, or all (default: the config's)")
 	flags.StringVar(&request.Sizes, "sizes", tune.DefaultSizes, "the `SIZES`, as a list or a range")
 	folder := flags.StringP("output", "o", "", "write the settings as files in `DIR`")
@@ -97,13 +97,13 @@ func (t *terminal) claimTuning(plan *tune.Plan, folder string) error {
 // exportTuning returns the settings, and writes them to folder unless that is empty.
 func (t *terminal) exportTuning(report *tune.Report, folder string) ([]tune.File, error) {
 	if folder == "" {
-		return report.Files(tune.OMPIRules)
+		return report.Files("")
 	}
-	rules, err := filepath.Abs(filepath.Join(folder, tune.OMPIRules))
+	absolute, err := filepath.Abs(folder)
 	if err != nil {
 		return nil, err
 	}
-	files, err := report.Files(rules)
+	files, err := report.Files(absolute)
 	if err != nil {
 		return nil, err
 	}

@@ -132,6 +132,6 @@ func bestMatch(matches []match, query string) int {
 }
 
 func libraryTitle(library string) string {
-	titles := map[string]string{"": "Patterns", "simgrid": "SimGrid", "ucc": "UCC", "ompi": "Open MPI", "sst": "SST/macro"}
+	titles := map[string]string{"": "Patterns", "simgrid": "SimGrid", "ucc": "UCC", "ompi": "Open MPI", "mpich": "MPICH", "sst": "SST/macro"}
 	return cmp.Or(titles[library], library)
 }

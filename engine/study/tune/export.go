@@ -3,6 +3,7 @@ package tune
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/formats/ompi"
@@ -20,19 +21,25 @@ type File struct {
 
 // The names of the exports.
 const (
-	UCCShell  = "ucc-tune.sh"
-	UCCConf   = "ucc.conf"
-	OMPIRules = "ompi-rules.conf"
-	OMPIJSON  = "ompi-rules.json"
-	OMPIShell = "ompi-tune.sh"
+	UCCShell   = "ucc-tune.sh"
+	UCCConf    = "ucc.conf"
+	OMPIRules  = "ompi-rules.conf"
+	OMPIJSON   = "ompi-rules.json"
+	OMPIShell  = "ompi-tune.sh"
+	MPICHJSON  = "mpich-selection.json"
+	MPICHShell = "mpich-tune.sh"
 )
 
 // FileNames returns the names that the library's exports may have.
 func (l Library) FileNames() []string {
-	if l == UCC {
+	switch l {
+	case UCC:
 		return []string{UCCShell, UCCConf}
+	case MPICH:
+		return []string{MPICHShell, MPICHJSON}
+	default:
+		return []string{OMPIRules, OMPIShell, OMPIJSON}
 	}
-	return []string{OMPIRules, OMPIShell, OMPIJSON}
 }
 
 const title = "Tuned by Toruscope. "
@@ -42,13 +49,16 @@ func Wrote(text string) bool {
 	return strings.Contains(text, title) && seal.Holds(text, func(text string) bool { return strings.HasPrefix(text, "# "+title) })
 }
 
-// Files returns the settings in each form that the library reads. The rules of Open MPI
-// are a file that its shell settings must name, so rulesPath says where that file will be.
-func (r *Report) Files(rulesPath string) (files []File, err error) {
-	if r.Library == UCC {
+// Files returns the settings in each form that the library reads. The rules of Open MPI and MPICH
+// are files that their shell settings must name, so folder says where they will be. Empty means the job's own.
+func (r *Report) Files(folder string) (files []File, err error) {
+	switch r.Library {
+	case UCC:
 		files, err = r.uccFiles()
-	} else {
-		files, err = r.ompiFiles(rulesPath)
+	case MPICH:
+		files, err = r.mpichFiles(filepath.Join(folder, MPICHJSON))
+	default:
+		files, err = r.ompiFiles(filepath.Join(folder, OMPIRules))
 	}
 	for i := range files {
 		files[i].Text = seal.Add(files[i].Text)

@@ -18,7 +18,7 @@ import (
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-// Both libraries run on after a bad file as if nothing were wrong, so these tests
+// The libraries may run on after a bad file as if nothing were wrong, so these tests
 // compare the messages that they really send with those of the schedules that were chosen.
 
 const realRanks = 6
@@ -33,14 +33,14 @@ func (tr traffic) add(src, dst int, messages, bytes int64) {
 }
 
 // everyChoice returns a report that gives each of a library's algorithms two sizes, with different knobs.
-func everyChoice(t *testing.T, base *engine.Base, l Library, collectives []string) *Report {
+func everyChoice(t *testing.T, base *engine.Base, l Library, ranks int, collectives []string) *Report {
 	t.Helper()
-	r := &Report{Setup: Setup{Library: l, Ranks: realRanks, Memory: "host", Machine: "test"}}
+	r := &Report{Setup: Setup{Library: l, Ranks: ranks, Memory: "host", Machine: "test"}}
 	for _, name := range collectives {
 		p := Point{Library: l, Collective: name, Shunned: l.shunned(name, collectives)}
 		for i, a := range slices.Repeat(l.algorithms(name), 2) {
-			p.Size = units.Bytes(i+1) * 8 * realRanks * 256
-			candidates, err := p.candidates(base, realRanks, Choice{})
+			p.Size = units.Bytes(i+1) * 8 * units.Bytes(ranks) * 256
+			candidates, err := p.candidates(base, ranks, Choice{})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -53,14 +53,17 @@ func everyChoice(t *testing.T, base *engine.Base, l Library, collectives []strin
 	return r
 }
 
-// expected returns the arguments of testdata/calls.c for both ends of each row's range, and the traffic that they should cause.
-func expected(t *testing.T, base *engine.Base, r *Report) (args []string, want traffic) {
+// expected returns the arguments of testdata/calls.c for both ends of each row's range, and the traffic that each call should cause.
+func expected(t *testing.T, base *engine.Base, r *Report) (args []string, calls []traffic) {
 	t.Helper()
-	want = traffic{}
 	for i, row := range r.Rows {
 		sizes := []units.Bytes{row.Size}
 		if i+1 < len(r.Rows) && r.Rows[i+1].Collective == row.Collective {
-			sizes = append(sizes, max(row.Size, r.Rows[i+1].Size-8*realRanks))
+			step := units.Bytes(8 * r.Ranks) // UCC's ring needs a count that the ranks divide
+			if r.Library == MPICH {
+				step = 8
+			}
+			sizes = append(sizes, max(row.Size, r.Rows[i+1].Size-step))
 		}
 		for _, row.Size = range sizes {
 			x, err := base.Prepare(row.Overrides(base.Config, row.Choice)...)
@@ -68,6 +71,8 @@ func expected(t *testing.T, base *engine.Base, r *Report) (args []string, want t
 				t.Fatal(err)
 			}
 			sends, _ := x.Workload.Sends()
+			want := traffic{}
+			calls = append(calls, want)
 			for _, s := range sends {
 				want.add(int(s.Src), int(s.Dst), 1, int64(s.Bytes))
 			}
@@ -78,7 +83,7 @@ func expected(t *testing.T, base *engine.Base, r *Report) (args []string, want t
 			args = append(args, name, fmt.Sprint(int64(row.Size)))
 		}
 	}
-	return args, want
+	return args, calls
 }
 
 // host runs testdata/calls.c on this machine, over shared memory.
@@ -118,7 +123,7 @@ func (h host) shell(script string, args ...string) string {
 
 func (h host) export(r *Report) {
 	h.t.Helper()
-	files, err := r.Files(filepath.Join(h.dir, OMPIRules))
+	files, err := r.Files(h.dir)
 	for i := 0; i < len(files) && err == nil; i++ {
 		err = os.WriteFile(filepath.Join(h.dir, files[i].Name), []byte(files[i].Text), 0o600)
 	}
@@ -137,8 +142,12 @@ func (h host) observe(l Library, setUp string, args []string) traffic {
 		script = mpirun + ` --mca pml ob1,monitoring --mca pml_monitoring_enable 2 --mca pml_monitoring_enable_output 3` +
 			` --mca pml_monitoring_filename seen ./calls "$@"; cat seen.*.prof`
 	}
+	return parseTraffic(h.shell(setUp+"; "+script, args...))
+}
+
+func parseTraffic(output string) traffic {
 	seen := traffic{}
-	for line := range strings.Lines(h.shell(setUp+"; "+script, args...)) {
+	for line := range strings.Lines(output) {
 		var src, dst int
 		var messages, bytes int64
 		var class rune // I for a collective's own, or E, which is where persistent sends are counted
@@ -155,9 +164,15 @@ func (h host) observe(l Library, setUp string, args []string) traffic {
 func (h host) check(l Library, setUp string, collectives ...string) {
 	h.t.Helper()
 	base := baseOf(h.t, fmt.Sprint("workload.ranks = ", realRanks))
-	report := everyChoice(h.t, base, l, collectives)
+	report := everyChoice(h.t, base, l, realRanks, collectives)
 	h.export(report)
-	args, want := expected(h.t, base, report)
+	args, calls := expected(h.t, base, report)
+	want := traffic{}
+	for _, call := range calls {
+		for pair, sent := range call {
+			want.add(pair[0], pair[1], sent[0], sent[1])
+		}
+	}
 	if got := h.observe(l, setUp, args); !maps.Equal(got, want) {
 		h.t.Errorf("after %q, %s sent\n%v\nin place of\n%v", setUp, l.Title(), got, want)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/toruscope/toruscope/engine/diag"
+	"github.com/toruscope/toruscope/engine/formats/mpich"
 	"github.com/toruscope/toruscope/engine/formats/ompi"
 	"github.com/toruscope/toruscope/engine/formats/ucc"
 	"github.com/toruscope/toruscope/engine/units"
@@ -20,7 +21,11 @@ type Library string
 const (
 	UCC     Library = "ucc"
 	OpenMPI Library = "ompi"
+	MPICH   Library = "mpich"
 )
+
+// Libraries returns them all, the default first.
+func Libraries() []Library { return []Library{UCC, OpenMPI, MPICH} }
 
 // Untuned returns the choice that is left to the library.
 func Untuned() Choice { return Choice{Algorithm: "default"} }
@@ -31,16 +36,18 @@ func parseLibrary(name string) (Library, error) {
 		return UCC, nil
 	case "ompi", "openmpi":
 		return OpenMPI, nil
+	case "mpich":
+		return MPICH, nil
 	}
-	return "", diag.Newf("the library %.40q cannot be tuned", name).Advise("use ucc or ompi")
+	return "", diag.Newf("the library %.40q cannot be tuned", name).Advise("use ucc, ompi or mpich")
 }
 
 // Title returns the library's name for people.
 func (l Library) Title() string {
-	if l == UCC {
-		return "UCC"
+	if l == OpenMPI {
+		return "Open MPI"
 	}
-	return "Open MPI"
+	return strings.ToUpper(string(l))
 }
 
 // Choice is an algorithm with its knobs, as a library can be told it.
@@ -74,6 +81,12 @@ func (l Library) algorithms(collectiveName string) (list []algorithm) {
 		for _, a := range ucc.Algorithms(collectiveName) {
 			hasRadix := a.RadixVariable != ""
 			list = append(list, algorithm{name: a.Name, hasRadix: hasRadix, oneRadix: hasRadix && !a.Ranged, maxRadix: a.MaxRadix})
+		}
+		return list
+	}
+	if l == MPICH {
+		for _, a := range mpich.Algorithms(collectiveName) {
+			list = append(list, algorithm{name: a.Name, hasRadix: a.HasRadix, segments: a.Segments})
 		}
 		return list
 	}

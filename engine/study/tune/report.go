@@ -125,8 +125,11 @@ func (r *Report) noteLimits() {
 	if r.Library == UCC && slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Collective == "allreduce" && row.Algorithm == "ring" }) {
 		r.Notes = append(r.Notes, "UCC's ring allreduce needs a count that the ranks divide. For other counts UCC falls back on a choice of its own.")
 	}
-	if r.Library == OpenMPI && r.Memory != "host" {
-		r.Notes = append(r.Notes, "Open MPI's rules cannot name a type of memory, so they apply to host buffers too.")
+	if r.Library == MPICH {
+		r.noteMPICHLimits()
+	}
+	if r.Library != UCC && r.Memory != "host" {
+		r.Notes = append(r.Notes, r.Library.Title()+"'s rules cannot name a type of memory, so they apply to host buffers too.")
 	}
 }
 

@@ -27,7 +27,7 @@ const MaxSizes = 1000
 
 // Request says what to tune.
 type Request struct {
-	Library string // "ucc" or "ompi"
+	Library string // "ucc", "ompi" or "mpich"
 	// Collectives has commas between names. Empty means the config's, and "all" every one that the library can be told about.
 	Collectives string
 	Sizes       string // a list or range, as for a sweep

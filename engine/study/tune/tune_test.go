@@ -54,7 +54,7 @@ func exhaustive(t *testing.T, base *engine.Base, row Row, ranks int) Measurement
 }
 
 func TestPruningChangesNothing(t *testing.T) {
-	for library, machine := range map[string]string{"ucc": "workload.ranks = 9", "ompi": "workload.ranks = 6\nworkload.ppn = 2\nswitch.name = flow"} {
+	for library, machine := range map[string]string{"ucc": "workload.ranks = 9", "ompi": "workload.ranks = 6\nworkload.ppn = 2\nswitch.name = flow", "mpich": "workload.ranks = 5"} {
 		base := baseOf(t, machine)
 		got := tuned(t, base, Request{Library: library, Collectives: "all", Sizes: "96..96KiB*32"})
 		var measurements []Measurement
@@ -106,14 +106,14 @@ func TestTheConfigsOwnWorkloadHasNoPart(t *testing.T) {
 
 func TestAPathStaysTextInTheShell(t *testing.T) {
 	files, err := tuned(t, baseOf(t, "workload.ranks = 2"), Request{Library: "ompi", Sizes: "8"}).Files("it's $(here)")
-	if err != nil || !strings.Contains(files[1].Text, `filename='it'\''s $(here)'`) {
+	if err != nil || !strings.Contains(files[1].Text, `filename='it'\''s $(here)/ompi-rules.conf'`) {
 		t.Errorf("%v\n%v", err, files)
 	}
 }
 
 func TestBadRequests(t *testing.T) {
 	for request, want := range map[Request]string{
-		{Library: "mpich"}:                       "use ucc or ompi",
+		{Library: "impi"}:                        "use ucc, ompi or mpich",
 		{Library: "ucc", Collectives: "scatter"}: `UCC has no settings for "scatter"`,
 		{Library: "ucc", Sizes: "1..5000+1"}:     "limit",
 		{Library: "ucc", Sizes: "big"}:           "big",

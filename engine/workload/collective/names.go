@@ -8,6 +8,7 @@ import (
 	"github.com/toruscope/toruscope/engine/support/words"
 	"github.com/toruscope/toruscope/engine/workload/collective/catalog"
 	"github.com/toruscope/toruscope/engine/workload/collective/catalog/generic"
+	"github.com/toruscope/toruscope/engine/workload/collective/catalog/mpich"
 	"github.com/toruscope/toruscope/engine/workload/collective/catalog/ompi"
 	"github.com/toruscope/toruscope/engine/workload/collective/catalog/simgrid"
 	"github.com/toruscope/toruscope/engine/workload/collective/catalog/sst"
@@ -17,7 +18,7 @@ import (
 
 // libraries lists every set of names, the patterns first.
 func libraries() []catalog.Library {
-	return []catalog.Library{generic.Library(), simgrid.Library(), ucc.Library(), ompi.Library(), sst.Library()}
+	return []catalog.Library{generic.Library(), simgrid.Library(), ucc.Library(), ompi.Library(), mpich.Library(), sst.Library()}
 }
 
 // Collectives returns the names of the collectives, the default first.

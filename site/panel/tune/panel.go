@@ -23,7 +23,7 @@ const (
 	sizesKey      = "tune.sizes"
 )
 
-var libraries = []tune.Library{tune.UCC, tune.OpenMPI}
+var libraries = tune.Libraries()
 
 // Panel is the tab.
 type Panel struct {
@@ -59,10 +59,7 @@ func (c *Panel) Compute() {
 }
 
 func (c *Panel) library() tune.Library {
-	if c.App.View(libraryKey) == string(tune.OpenMPI) {
-		return tune.OpenMPI
-	}
-	return tune.UCC
+	return libraries[max(slices.Index(libraries, tune.Library(c.App.View(libraryKey))), 0)]
 }
 
 func (c *Panel) collectives() []string { return append(c.library().Collectives(), "all") }
@@ -99,7 +96,7 @@ func (t *tuning) spread(pool *job.Pool, study app.Study, plan *tune.Plan) {
 		t.report = plan.Report(t.measurements)
 		t.draw()
 		if len(t.measurements) == len(points) {
-			t.files, t.runs.Err = t.report.Files(tune.OMPIRules)
+			t.files, t.runs.Err = t.report.Files("")
 		}
 	})
 }

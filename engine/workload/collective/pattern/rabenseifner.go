@@ -17,19 +17,24 @@ type Split uint8
 
 // The ways to split.
 const (
-	FirstParts Split = iota // in each round, to the first parts
-	LastParts               // in each round, to the last parts
-	LastBlock               // all to the last of N blocks
+	FirstParts  Split = iota // in each round, to the first parts
+	LastParts                // in each round, to the last parts
+	LastBlock                // all to the last of N blocks
+	FirstBlocks              // one to each of the first of N blocks
 )
 
 // Original returns the algorithm as Rabenseifner wrote it, and as Open MPI has it.
 func Original() Rabenseifner { return Rabenseifner{Radix: 2, FoldHalves: true, Split: LastParts} }
 
 func (a Rabenseifner) butterfly(c Call) Butterfly {
-	if a.Split == LastBlock {
+	switch a.Split {
+	case LastBlock:
 		return NearFirst(c.LongLast(), a.Radix)
+	case FirstBlocks:
+		return NearFirst(c.Spread(), a.Radix)
+	default:
+		return NearFirst(c, a.Radix).Nested(a.Split == LastParts)
 	}
-	return NearFirst(c, a.Radix).Nested(a.Split == LastParts)
 }
 
 func (a Rabenseifner) reduceScatter(c Call) (Fold, Butterfly) {

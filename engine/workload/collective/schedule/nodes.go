@@ -98,11 +98,19 @@ func (n Nodes) LedByRoot() Nodes {
 
 // Inside runs an algorithm in every node that has several members, with the leader as the root.
 // It is built once for each size of node, so that it always deals with a fixed number of members.
-func (n Nodes) Inside(name string, algorithm func(Call)) {
+func (n Nodes) Inside(name string, algorithm func(Call)) { n.insideAllBut(-1, name, algorithm) }
+
+// InsideOthers is Inside for all nodes but the root's.
+func (n Nodes) InsideOthers(name string, algorithm func(Call)) {
+	node, _ := n.Locate(n.call.Root)
+	n.insideAllBut(node, name, algorithm)
+}
+
+func (n Nodes) insideAllBut(skipped int, name string, algorithm func(Call)) {
 	for _, size := range n.Sizes() {
 		var alike []int32
 		for node := range n.Count() {
-			if size > 1 && n.Size(node) == size {
+			if size > 1 && n.Size(node) == size && node != skipped {
 				alike = append(alike, int32(node))
 			}
 		}
