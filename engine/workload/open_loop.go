@@ -18,7 +18,7 @@ import (
 // saturation take thousands of those to settle, which a small machine can afford. A large one averages over more queues instead.
 const (
 	shortestInterval, longestInterval = 200, 4000
-	messageTimesOfAllNodes            = 500_000
+	messageTimesOfAllNodes            = 350_000
 	flowsDearer                       = 4      // flows that start and end at random times each change many others' shares
 	fewestMessages                    = 10_000 // that are measured at a light load
 	crossingsInInterval               = 20     // of the whole machine, for messages that are short beside its latency
@@ -97,8 +97,12 @@ func (b *builder) nodes() traffic.Nodes {
 func (b *builder) chooseTimes(load *program.Load) error {
 	senders, messageTime, crossing := float64(len(load.Senders)), load.MessageTime(), b.crossing()
 	messageTimes := min(max(messageTimesOfAllNodes/senders, shortestInterval), longestInterval)
-	if b.cfg.Switch.Model == config.Flow {
+	switch packets := math.Ceil(float64(load.Size) / float64(b.cfg.Node.NIC.Injection.MTU)); b.cfg.Switch.Model {
+	case config.LogP:
+	case config.Flow:
 		messageTimes /= flowsDearer
+	default:
+		messageTimes = max(messageTimes/packets, shortestInterval)
 	}
 	messageTimes = max(messageTimes, fewestMessages/senders/load.Offered)
 	interval := cmp.Or(float64(b.settings.Interval), max(messageTimes*messageTime, crossingsInInterval*crossing))

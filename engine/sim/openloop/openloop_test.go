@@ -80,7 +80,7 @@ func TestLatencyIncludesTheWaitAtTheSource(t *testing.T) {
 func TestEveryModelUnderBothDefaults(t *testing.T) {
 	for _, model := range sim.Models() {
 		for _, defaults := range []string{"realistic", "bare"} {
-			src := enginetest.Text(tornado, "workload.load=0.25", "switch.name="+string(model.Name), "defaults="+defaults, "workload.interval=100us")
+			src := enginetest.Text(tornado, "workload.load=0.25", "switch.name="+string(model.Name), "defaults="+defaults, "workload.interval=60us")
 			p := enginetest.Run(t, src).Summary.Point
 			if p.Saturated || !near(p.Accepted, 0.25, 0.04) || p.P99Latency < p.MeanLatency {
 				t.Errorf("%s, %s: %+v", model.Name, defaults, p)
