@@ -131,7 +131,7 @@ func (c *Config) checkCalibration() []*diag.Diagnostic {
 func (c *Config) changeTo(f fittedValue) string {
 	b := c.lookup(f.key)
 	switch {
-	case b == nil || c.idle(b) != "":
+	case b == nil || c.idle(b) != "" && c.idle(b) != networkAlone: // a load still runs on the fitted network
 		return "this experiment does not read the fitted " + f.key
 	case b.key.Name == "switch.link.bandwidth" && c.Topology.Name == "file" && !slices.Contains(c.fitted, fittedValue{"topology.name", "file"}):
 		return "the rates in the cabling take the place of the fitted " + b.key.Name

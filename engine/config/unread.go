@@ -66,6 +66,8 @@ func (c *Config) withoutOverlap() Exception {
 	}}
 }
 
+const networkAlone = "a load measures the network alone"
+
 // bypassedByLoad says whether a key belongs to what open-loop traffic leaves out: the ranks, their MPI, and the way round the switches.
 func (c *Config) bypassedByLoad(name string) bool {
 	if w, _ := c.WorkloadOf(0); !w.OpenLoop() {
@@ -95,7 +97,7 @@ func (c *Config) idle(b *binding) string {
 		return "it changes no time " + unless.Case
 	}
 	if b.key.Inert == "" && b.entry != nil && c.bypassedByLoad(b.key.Name) {
-		return "a load measures the network alone"
+		return networkAlone
 	}
 	return b.key.Inert
 }

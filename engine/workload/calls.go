@@ -14,7 +14,7 @@ import (
 
 // fillSingle makes a job of one collective or pattern, perhaps repeated.
 func (b *builder) fillSingle() error {
-	b.use("collective", "repeat")
+	b.use("collective", "repeat", "load")
 	c, err := b.newCall(b.settings)
 	if err != nil {
 		return err

@@ -156,7 +156,7 @@ func TestRoundTripFromEachPreset(t *testing.T) {
 			start := config.Source{Preset: p.Name}
 			cfg := enginetest.Load(t, start)
 			values := randomMachine(rand.New(rand.NewPCG(uint64(i), 0)), cfg)
-			truth := config.Source{Preset: p.Name, Overrides: append(values, "mpi.curve=none", fmt.Sprint("switch.name=", calibrate.Model(cfg)))}
+			truth := config.Source{Preset: p.Name, Overrides: append(values, "mpi.curve=none", "workload.load=none", fmt.Sprint("switch.name=", calibrate.Model(cfg)))}
 			r, fitted := fitByDefault(t, start, measure(t, truth, "pingpong", "default", 2, 2))
 			if e := max(r.Errors.Worst, r.WithoutCurve.Worst); !r.Calibrated || e > 0.05 {
 				t.Errorf("of %q: %s %s\n%s", values, r.Summary(), r.Shortfall, fitted.Text)

@@ -37,7 +37,7 @@ func (p Point) Overrides(cfg *config.Config, c Choice) []string {
 	_, scope := cfg.WorkloadOf(0)
 	values := map[string]string{
 		"collective": p.Collective, "algorithm": string(p.Library) + ":" + c.Algorithm, "size": fmt.Sprint(int64(p.Size)),
-		"radix": `""`, "segment": fmt.Sprint(int64(c.Segment)), "window": "auto", "repeat": "1", "sequence": `""`, "file": `""`, "over": "all",
+		"radix": `""`, "segment": fmt.Sprint(int64(c.Segment)), "window": "auto", "repeat": "1", "sequence": `""`, "file": `""`, "over": "all", "load": "none",
 	}
 	names := []string{"collective", "algorithm", "size"}
 	if c.Radix > 0 {
