@@ -51,12 +51,13 @@ func (b *builder) fillApplication() error {
 	return s.err
 }
 
-// pingAllSleep gives a file of SST/macro's the sleep that it has there.
+// pingAllSleep gives a file of SST/macro's the sleep that it has there. A config that names its defaults
+// is Toruscope's own, as is a link from 0.1.0, and sleeps as long as it says.
 func (b *builder) pingAllSleep() units.Time {
 	sleep := b.app.SleepTime
-	if fraction := sleep % units.Second; fraction != 0 && b.cfg.UsesSSTProtocol() && b.cfg.IsSet("node.name") {
+	if fraction := sleep % units.Second; fraction != 0 && b.cfg.UsesSSTProtocol() && b.cfg.IsSet("node.name") && !b.cfg.IsSet(config.DefaultsKey) {
 		sleep -= fraction
-		b.notef("SST/macro drops the fraction of a second from sleep_time, so for its file mpi_ping_all sleeps for %v.", sleep)
+		b.notef("SST/macro drops the fraction of a second from sleep_time, so for its file mpi_ping_all sleeps for %v. Add defaults = bare to keep the fraction.", sleep)
 	}
 	return sleep
 }

@@ -91,6 +91,15 @@ func TestExplainGivesSendRecvsTimeToTheLogPLatency(t *testing.T) {
 	}
 }
 
+func TestOnlyAFileOfSSTMacrosDropsTheFractionOfItsSleep(t *testing.T) {
+	const job = "node.name = simple | node.app1.name = mpi_ping_all | node.app1.size = 7 | node.app1.sleep_time = 1500ms"
+	for text, want := range map[string]float64{job: 4, job + " | defaults = bare": 6} { // a link from 0.1.0 has that line
+		if got := run(t, keys(text)).Seconds; !near(got, want, 1e-3) {
+			t.Errorf("%q takes %g s", text, got)
+		}
+	}
+}
+
 func TestApplicationsRunOnTheFlowModel(t *testing.T) {
 	s := run(t, keys("switch.name = flow | node.app1.name = mpi_ping_all | node.app1.size = 7 | node.app2.name = sendrecv"))
 	if s.Ranks != 9 || s.Seconds < 4 || s.Seconds > 4.001 {
