@@ -16,7 +16,6 @@ import (
 const (
 	lostWindow   = "GOAL cannot wait for any one of several operations, so the export waits for the oldest, and its time may differ"
 	lostProtocol = "GOAL has only point-to-point messages, so a replay lacks SST/macro's own protocols and job launch, and its time differs"
-	lostFraction = "GOAL counts whole nanoseconds, so the export rounds computation, by under 1 ns on each rank"
 	lostTurns    = "GOAL does not say in which order strands take their turns, so the export's time may differ"
 	lostWork     = "GOAL cannot tell reductions and copies from computation, which node.progress lets overlap with messages, so the export's time may differ"
 )
@@ -109,12 +108,11 @@ func (e *exporter) expand(source graph.Source) {
 func join() graph.Op { return graph.Op{Kind: graph.Compute} }
 
 // round returns a computation in whole nanoseconds, and carries the rest over to the next.
+// So a rank is never a nanosecond out, which needs no warning.
 func (e *exporter) round(t units.Time) units.Time {
 	e.owed += t
 	rounded := (e.owed + units.Nanosecond/2) / units.Nanosecond * units.Nanosecond
 	e.owed -= rounded
-	// Decimal times are truncated to ticks, so a few ticks are no fraction of the user's making.
-	e.loseIf(max(e.owed, -e.owed) >= units.Picosecond, lostFraction)
 	return rounded
 }
 

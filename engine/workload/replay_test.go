@@ -116,6 +116,21 @@ func TestExportsReplayToTheSameTime(t *testing.T) {
 	}
 }
 
+func TestAnExportRoundsReductionsWithoutAWarning(t *testing.T) {
+	src := keys("workload.ranks = 8 | workload.algorithm = recursive_doubling | workload.size = 1000 | node.proc.reduce_bandwidth = 7GB/s")
+	x, err := prepare(src)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var text strings.Builder
+	if warnings, err := x.Workload.WriteGOAL(&text, x.Config.Node.Proc); err != nil || len(warnings) > 0 {
+		t.Fatal(warnings, err)
+	}
+	if want, got := run(t, src), run(t, keys("workload.ranks = 8 | workload.file = f", text.String())); !near(got.Seconds, want.Seconds, 1e-9) {
+		t.Errorf("%g s replay as %g s", want.Seconds, got.Seconds)
+	}
+}
+
 func TestATraceExportsAsGOAL(t *testing.T) {
 	if !replayed(t, "defaults = bare\nnode.proc.frequency = 1GHz", sampleTrace(t, "")) {
 		t.Error("the export is not exact")
