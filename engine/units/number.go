@@ -59,8 +59,11 @@ func split(text string) (quantity, error) {
 	end := numberEnd(text)
 	q := quantity{text: text, digits: text[:end], unit: strings.Join(strings.Fields(text[end:]), "")}
 	if groups := strings.Split(q.digits, ","); len(groups) > 1 && !thousands(groups) {
-		return q, diag.Newf("%q is ambiguous: the comma may be a decimal mark or a separator", text).
-			Advise("write %s or %s", strings.Replace(text, ",", ".", 1), strings.ReplaceAll(text, ",", ""))
+		d := diag.Newf("%q is ambiguous: the comma may be a decimal mark or a separator", text)
+		if withPoint := (quantity{digits: strings.Replace(q.digits, ",", ".", 1)}); q.unit == "" && withPoint.mayBeGrouped() {
+			return q, d.Advise("write %s, or use a point and a unit", strings.ReplaceAll(text, ",", "")) // a point alone would be as ambiguous
+		}
+		return q, d.Advise("write %s or %s", strings.Replace(text, ",", ".", 1), strings.ReplaceAll(text, ",", ""))
 	}
 	var err error
 	q.value, err = strconv.ParseFloat(strings.ReplaceAll(strings.ReplaceAll(q.digits, ",", ""), "_", ""), 64)

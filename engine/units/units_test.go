@@ -60,7 +60,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{ticks, "1,5us", "ambiguous: the comma may be a decimal mark or a separator; write 1.5us or 15us"},
 		{ticks, "1m", "write 1ms or 1min"},
 		{size, "1m", "1MB (powers of 1000) or 1MiB"},
-		{size, "1,024", "ambiguous"},
+		{size, "1,024", "write 1024, or use a point and a unit"},
 		{size, "4kb", "write 4kB for bytes"},
 		{bandwidth, "10G", "10GB/s (bytes) or 10Gb/s (bits)"},
 		{bandwidth, "10GBPS", "ambiguous"},
