@@ -50,6 +50,9 @@ type Summary struct {
 	Links       []Link    `json:"links,omitzero"`
 }
 
+// HasCriticalPath reports whether the run ended with its last rank, and not at stop_time or with the interval of a load.
+func (s *Summary) HasCriticalPath() bool { return !s.Stopped && s.Point == nil }
+
 // Job is the time of one of several jobs.
 type Job struct {
 	Name    string  `json:"name"`

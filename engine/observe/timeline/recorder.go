@@ -190,7 +190,7 @@ func (r *Recorder) Timeline(run *result.Result) *Timeline {
 	stable.SortFunc(t.Messages, byPosting)
 	t.HasLogP = slices.ContainsFunc(t.Messages, func(m Message) bool { return m.Network.Name() == network.LogP })
 	var thinned bool
-	if t.Stopped = run.Summary.Stopped; !t.Stopped {
+	if t.Stopped = run.Summary.Stopped; run.Summary.HasCriticalPath() {
 		t.Path, thinned = r.path.to(t.Last)
 	}
 	note := func(applies bool, format string, args ...any) {

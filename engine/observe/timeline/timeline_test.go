@@ -158,6 +158,13 @@ func TestAStoppedRunHasNoCriticalPath(t *testing.T) {
 	}
 }
 
+func TestALoadHasNoCriticalPath(t *testing.T) {
+	s := newSubject(t, "topology.geometry=3x3 workload.load=0.1")
+	if tl := s.record(t, timeline.DefaultBounds()); len(tl.Path) > 0 || len(tl.Messages) == 0 {
+		t.Errorf("%d messages, and the path %+v", len(tl.Messages), tl.Path)
+	}
+}
+
 func TestWindowKeepsOnlyItsPart(t *testing.T) {
 	s := newSubject(t, "topology.geometry=4x4 workload.algorithm=ring")
 	w := timeline.Window{From: s.run.Duration / 3, To: s.run.Duration / 2, First: 5, End: 8}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toruscope/toruscope/engine/config"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
@@ -28,12 +29,17 @@ func (t *Table) readCSV(text string) error {
 		}
 		places = append(places, place)
 	}
-	t.Keys = heading[:slices.Min(places)]
+	var keyPlaces []int // a spreadsheet may have moved them, and added columns of its own
+	for place, name := range heading {
+		if _, isKey := config.Lookup(name); (isKey || place < slices.Min(places)) && !slices.Contains(places, place) {
+			t.Keys, keyPlaces = append(t.Keys, name), append(keyPlaces, place)
+		}
+	}
 	for _, cells := range records[1:] {
 		if first := strings.Join(cells, ""); first == "" || first[0] == '#' && len(cells) < len(heading) {
 			continue
 		}
-		if err := t.readRow(cells, places); err != nil {
+		if err := t.readRow(cells, keyPlaces, places); err != nil {
 			return fmt.Errorf("row %d %w", len(t.Rows)+1, err)
 		}
 	}
@@ -64,13 +70,13 @@ func recordsFromHeading(text string) ([][]string, error) {
 	return nil, errors.New("it lacks the line of headings")
 }
 
-func (t *Table) readRow(cells []string, places []int) error {
-	if len(cells) <= slices.Max(places) {
+func (t *Table) readRow(cells []string, keyPlaces, places []int) error {
+	if len(cells) <= slices.Max(slices.Concat(keyPlaces, places)) {
 		return errors.New("is cut off")
 	}
 	var row Row
-	for _, cell := range cells[:len(t.Keys)] {
-		row.Values = append(row.Values, strings.TrimPrefix(cell, "'"))
+	for _, place := range keyPlaces {
+		row.Values = append(row.Values, strings.TrimPrefix(cells[place], "'"))
 	}
 	id := t.ID
 	for i, c := range t.columns(&row) {

@@ -82,7 +82,7 @@ func (c *Panel) Compute() {
 	if c.cancelled() {
 		chart.Timeline = nil
 	}
-	chart.ShowPath = chart.ShowPath && !a.Run.Result.Summary.Stopped
+	chart.ShowPath = chart.ShowPath && a.Run.Result.Summary.HasCriticalPath()
 	if c.drawn.Changed(chart) {
 		if c.chart = nil; chart.Timeline != nil {
 			c.chart = &chart
