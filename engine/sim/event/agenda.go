@@ -14,8 +14,10 @@ type agenda struct {
 
 	// These, if set, are shown events shortly before they run. Prefetch is for the nodes, and sees every batch.
 	// Both see the events of a crowded site again, since by then what came with their batches has left the cache.
+	// Preview sees them in the order in which they will run.
 	Prefetch func([]Event, Picks)
 	Preview  func([]Event)
+	upcoming [shortList]Event // lent to Preview
 }
 
 // mark is, from the top, the low half of an event's time, its channel's place, and its slot.
@@ -46,13 +48,14 @@ func (a *agenda) pop() *Event {
 
 func (a *agenda) popOfMany() *Event {
 	if a.listed <= shortList/4 {
+		before := a.listed
 		for a.listed < shortList && a.left > a.listed {
 			e := a.excess.pop()
 			a.left--
 			a.insert(e.Key, e.Site, e.Payload)
 		}
-		if a.Preview != nil && a.listed == shortList {
-			a.Preview(a.slots[:])
+		if a.Preview != nil && a.listed > before {
+			a.preview()
 		}
 		if a.Prefetch != nil && a.listed == shortList {
 			a.Prefetch(a.slots[:], All(a.slots[:]))
@@ -64,6 +67,13 @@ func (a *agenda) popOfMany() *Event {
 		return e
 	}
 	return a.excess.pop()
+}
+
+func (a *agenda) preview() {
+	for i, m := range a.marks[:a.listed] {
+		a.upcoming[a.listed-1-i] = a.slots[m&slotMask]
+	}
+	a.Preview(a.upcoming[:a.listed])
 }
 
 // unlist moves the short list to the heap, from which it will be filled with the events that come first.

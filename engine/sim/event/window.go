@@ -84,5 +84,7 @@ func (q *Queue) gather(e *Event) {
 	}
 	if q.left > q.listed {
 		q.unlist()
+	} else if q.Preview != nil && q.listed > shortList/4 {
+		q.preview()
 	}
 }

@@ -19,7 +19,9 @@ func (n *Network) setHandlers() {
 	h := &n.Handlers
 	h[packet.LinkPacket], h[packet.InjectionPacket], h[pastCrossbar] = arrive, arrive, n.insideSwitch
 	h[packet.LinkCredit], h[packet.EjectionCredit], h[packet.InjectionCredit] = n.creditPort, n.creditPort, n.creditNIC
-	n.Queue.Preview = n.prefetch
+	if n.prefetches {
+		n.Queue.Preview = n.preview
+	}
 }
 
 // Run implements network.Network.

@@ -12,8 +12,27 @@ import (
 func (n *Network) prefetch(batch []event.Event) {
 	if n.Steered {
 		n.prefetchSteered(batch)
+	} else {
+		n.prefetchLanes(batch)
+	}
+}
+
+// preview is prefetch for the next events of one site, in their order. Sprayed packets take their turns
+// whatever the queues hold, so they can be steered now, and then their lanes are known.
+func (n *Network) preview(events []event.Event) {
+	n.prefetch(events)
+	if !n.Steered || n.assigned != nil || n.stepwise {
 		return
 	}
+	for i := range events {
+		if e := &events[i]; packet.IsPacket(e.Channel.Kind()) {
+			n.steer(e)
+		}
+	}
+	n.prefetchLanes(events)
+}
+
+func (n *Network) prefetchLanes(batch []event.Event) {
 	var lanes [event.BatchSize]struct{ in, out *lane }
 	count, sum, cells := 0, int32(0), n.Cells
 	for i := range batch {
