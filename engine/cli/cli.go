@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -27,6 +28,10 @@ const (
 	exitInterrupted = 130
 )
 
+// ballastSize is that of a block that is never touched, and so takes no real memory. The collector counts it as live, and waits
+// for as much garbage again. Without it, a sweep or a fit of many small runs would be collecting every few milliseconds.
+const ballastSize = 32 << 20
+
 // Main runs the process's command line and returns its exit code. The extra commands join those of
 // this package, and the first of them runs when no command is named.
 func Main(extra ...*cobra.Command) int {
@@ -34,6 +39,7 @@ func Main(extra ...*cobra.Command) int {
 	defer stop()
 	// The engine refuses a run that is past this limit. If the machine will not say, it has one of its own.
 	_, _ = memlimit.Set(memlimit.WithProvider(memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)))
+	defer runtime.KeepAlive(make([]byte, ballastSize))
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	return Execute(ctx, os.Args[1:], Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}, extra...)
 }

@@ -3,6 +3,7 @@ package collective
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/support/words"
@@ -108,16 +109,22 @@ func (n named) run(key string, c schedule.Call) error {
 	return nil
 }
 
-// entries returns every name of a collective. The first is its default.
-func entries(collective schedule.Collective) []named {
-	var all []named
-	for _, library := range libraries() {
-		for _, e := range library.Entries(collective) {
-			all = append(all, named{e, library, collective})
+// entries returns every name of a collective, in a list that all callers share. The first is its default.
+func entries(collective schedule.Collective) []named { return entriesByCollective()[collective] }
+
+// entriesByCollective is built once, since a sweep or a tuning looks up thousands of names.
+var entriesByCollective = sync.OnceValue(func() map[schedule.Collective][]named {
+	all := map[schedule.Collective][]named{}
+	for _, name := range Collectives() {
+		collective := schedule.Collective(name)
+		for _, library := range libraries() {
+			for _, e := range library.Entries(collective) {
+				all[collective] = append(all[collective], named{e, library, collective})
+			}
 		}
 	}
 	return all
-}
+})
 
 // NamesNone says whether a value of workload.algorithm leaves the choice open.
 func NamesNone(name string) bool {
