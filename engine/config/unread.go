@@ -70,9 +70,6 @@ const networkAlone = "a load measures the network alone"
 
 // bypassedByLoad says whether a key belongs to what open-loop traffic leaves out: the ranks, their MPI, and the way round the switches.
 func (c *Config) bypassedByLoad(name string) bool {
-	if !c.Workload.OpenLoop() && !c.Apps[0].Workload.OpenLoop() { // far cheaper than WorkloadOf, and this is asked of every key
-		return false
-	}
 	if w, _ := c.WorkloadOf(0); !w.OpenLoop() {
 		return false
 	}

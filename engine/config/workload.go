@@ -3,6 +3,7 @@ package config
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/toruscope/toruscope/engine/diag"
 	"github.com/toruscope/toruscope/engine/support/whole"
@@ -151,13 +152,21 @@ func (w *Workload) Set(name, text string) error {
 // Asked returns the keys of a workload's scope that are set and that say what to run, less the scope.
 func (c *Config) Asked(scope string) []string {
 	var names []string
-	for _, k := range new(Workload).keys() {
-		if c.IsSet(scope+"."+k.Name) && (k.Name != "seed" || scope != "workload" || !c.SeedsMachine()) {
-			names = append(names, k.Name)
+	for _, name := range workloadKeyNames() {
+		if c.IsSet(scope+"."+name) && (name != "seed" || scope != "workload" || !c.SeedsMachine()) {
+			names = append(names, name)
 		}
 	}
 	return names
 }
+
+// workloadKeyNames is listed once, since the rows are dear to build and every run asks many times.
+var workloadKeyNames = sync.OnceValue(func() (names []string) {
+	for _, k := range new(Workload).keys() {
+		names = append(names, k.Name)
+	}
+	return names
+})
 
 // WorkloadOf returns what job i runs, and its scope: the job's own if any key of that is set, and else the common one.
 func (c *Config) WorkloadOf(i int) (Workload, string) {
