@@ -29,36 +29,57 @@ const (
 	perFlow, perColdFlow = 50, 700
 	perHop, perUnevenHop = 35, 300
 	perPart              = 2500 // of a steered transfer, most of it in the solver
+
+	// On the realistic machine: of a message's overheads, of a rendezvous's timers, and of each other flow that a message meets at its NIC.
+	perMessage, perRendezvous, perNeighbour = 80, 120, 200
+	// In a dense crowd the pacer bounds the solver's time, to so much at first and so much more for each message.
+	pacedAtFirst, perPacedMessage = 5e8, 8000
 )
 
 func estimate(d network.Demand, p *network.Price) {
+	links, elsewhere := float64(d.Machine.Links()), p.PerOpen
+	linksInUse := links
 	if c := d.Config; c.Defaults == config.Realistic {
 		if d.Bytes <= d.Messages*float64(c.Node.NIC.NegligibleSize) {
 			logp.Estimate(d, p)
 			return
 		}
-		// The two NICs are shared like links. A rank's overheads put its messages out of step, and so does the path inside a node.
-		const nics = 2
-		d.Hops, d.HopsPerOpen, d.HeldHopsPerOpen = d.Hops+nics*d.Remote, d.HopsPerOpen+d.Remote, d.HeldHopsPerOpen+d.Remote
-		if d.Open > 16*d.Ranks || d.Ranks > float64(d.Machine.Nodes()) {
-			d.Uneven = 1
-		}
+		nodes := min(d.Ranks/float64(max(c.Workload.PPN, 1)), float64(d.Machine.Nodes()))
+		linksInUse *= nodes / float64(d.Machine.Nodes())
+		d = addRealistic(d, nodes, p)
 	}
 	if r, steers := d.Router.(routing.HopRouter); steers && r.Parts() > 1 {
 		d = cutIntoParts(d, r.Parts())
 		p.Warm += d.Messages * perPart
 	}
-	links, elsewhere := float64(d.Machine.Links()), p.PerOpen
 	p.RouteHops, p.PerUnforeseen = d.HopsPerOpen*d.Open, eagerSize
 	p.PerOpen += openSize + hopSize*d.HopsPerOpen + heldHopSize*d.HeldHopsPerOpen
 	p.Memory += linkSize * links
 	// Ranks that are alike keep in step, and one solve serves them all. Others need many, if they share links.
-	uneven := min(1, 10*d.Uneven) * min(1, p.RouteHops/max(links, 1))
+	uneven := min(1, 10*d.Uneven) * min(1, p.RouteHops/max(linksInUse, 1))
 	p.Warm += d.Transfers*perFlow + d.Messages*d.Hops*(perHop+perUnevenHop*uneven)
 	p.Cold += d.Transfers * perColdFlow
 	if p.PerOpen > 4*elsewhere {
 		p.Advice = "set switch.name = logp, which keeps nothing for each hop of a route"
 	}
+}
+
+// addRealistic prices what the realistic machine adds for a job on so many nodes, and returns the demand with its NICs as links.
+func addRealistic(d network.Demand, nodes float64, p *network.Price) network.Demand {
+	const nics = 2
+	c, messages := d.Config, max(d.Messages, 1)
+	d.Hops, d.HopsPerOpen, d.HeldHopsPerOpen = d.Hops+nics*d.Remote, d.HopsPerOpen+d.Remote, d.HeldHopsPerOpen+d.Remote
+	// A rank's overheads put its messages out of step. So do the path inside a node, and a rendezvous off a grid, where ranks are less alike.
+	if d.Open > 16*d.Ranks || d.Ranks > nodes || d.Transfers > d.Messages && d.Machine.Grid == nil {
+		d.Uneven = 1
+	}
+	// Flows pile up at a NIC only as far as its ranks post them faster than they drain.
+	drain := d.Ranks / nodes * d.Bytes / messages * float64(c.Switch.Link.Bandwidth.PerByte())
+	busy := min(1, drain/float64(max(c.Protocol.SendOverhead+c.Protocol.ReceiveOverhead, 1)))
+	neighbours := max(d.Open/2*d.Remote/nodes-1, 0) * busy * busy
+	p.Warm += d.Messages*perMessage + (d.Transfers-d.Messages)*perRendezvous
+	p.Warm += min(d.Messages*d.Remote*neighbours*perNeighbour, pacedAtFirst+d.Messages*perPacedMessage)
+	return d
 }
 
 // cutIntoParts returns the demand of the parts of steered transfers. Each takes its own path, so none keep in step.
