@@ -21,6 +21,4 @@ func TestADroppedMatrixSizesAnAlltoallv(t *testing.T) {
 	p.Wait(`toruscope.result.bytes === 32154`)
 	p.Reload()
 	p.Wait(`toruscope.result?.bytes === 32154`)
-	p.Tab("algorithm")
-	p.Shot("alltoallv")
 }

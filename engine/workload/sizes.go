@@ -18,6 +18,8 @@ import (
 // maxUnevenBlocks is the limit on the sizes that one call keeps: those of an alltoallv on 4,096 ranks.
 const maxUnevenBlocks = 1 << 24
 
+const useUneven = "use allgatherv, alltoallv, gatherv, scatterv or reduce_scatter"
+
 // blockSizes is the rule that gives each block of a call its size.
 type blockSizes struct {
 	pairs   bool // there is a block for each sender and receiver
@@ -69,9 +71,12 @@ func (b *builder) sizesKey(s config.Workload) (string, error) {
 		b.read["skew"] = b.read["skew"] || takes && !own("skew") && b.settings.Skew <= 1
 		return "", nil
 	case !takes && own(keys[0]):
-		return "", diag.KeyErrorf("workload."+keys[0], "all blocks of %s have one size", s.Collective).
-			Advise("use allgatherv, alltoallv, gatherv, scatterv or reduce_scatter")
+		return "", diag.KeyErrorf("workload."+keys[0], "all blocks of %s have one size", s.Collective).Advise(useUneven)
 	case !takes:
+		if name, _ := collective.ParseCollective(s.Collective); s.Sequence == "" && collective.TakesSizes(name+"v") {
+			b.use(keys[0])
+			b.warn(diag.Unreadf("workload."+keys[0], "%s.%s has no part in this %s, whose blocks have one size", b.scope, keys[0], name).Advise(useUneven))
+		}
 		return "", nil
 	case len(keys) > 1:
 		return "", diag.KeyErrorf("workload."+keys[1], "%s and %s both give the sizes of the blocks", keys[0], keys[1]).Advise("keep one")

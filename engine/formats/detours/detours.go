@@ -22,11 +22,13 @@ func Parse(file, text string, limit units.Time) (list []Detour, leftOut int, err
 		at.Line++
 		line, _, _ = strings.Cut(line, "#")
 		fields := strings.FieldsFunc(line, func(c rune) bool { return unicode.IsSpace(c) || strings.ContainsRune(`,;"`, c) })
-		if len(fields) == 0 || last < 0 && unicode.IsLetter([]rune(fields[0])[0]) {
+		if len(fields) == 0 {
 			continue
 		}
 		start, length := nanoseconds(fields[0]), nanoseconds(fields[len(fields)-1])
 		switch {
+		case last < 0 && unicode.IsLetter([]rune(fields[0])[0]) && (length < 0 || len(fields) > 3): // a title or a heading
+			continue
 		case len(fields) != 2 || start < 0 || length < 0:
 			return nil, 0, diag.Errorf(at, "%.60q is not the start and the length of a detour", strings.TrimSpace(line)).
 				Advise("write two numbers of nanoseconds, with a point for any decimals")

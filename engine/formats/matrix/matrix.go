@@ -101,11 +101,11 @@ func split(file, text string) (rows []row, err error) {
 	return rows, nil
 }
 
-// separator goes by the last line that ends in a number, since a title may hold anything.
+// separator goes by the last line that has a digit, since a title may hold anything.
 func separator(text string) rune {
 	last := ""
 	for line := range strings.Lines(text) {
-		if ending := strings.TrimRight(line, " \t\r\n,;|\"kKMGiB"); ending != "" && ending[0] != '#' && isDigits(ending[len(ending)-1:]) {
+		if line[0] != '#' && strings.ContainsAny(line, "0123456789") {
 			last = line
 		}
 	}

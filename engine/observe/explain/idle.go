@@ -53,7 +53,7 @@ func (run Run) whyIdle(name string, charged, contended bool) string {
 		strings.HasPrefix(name, "node.nic.injection.") || strings.HasPrefix(name, "node.nic.ejection.")
 	rate := key.Type == config.BandwidthType || key.Type == config.FrequencyType
 	switch {
-	case strings.HasPrefix(name, "workload."), run.isZero(name):
+	case strings.HasPrefix(name, "workload."), name == "node.noise.period", run.isZero(name):
 		return ""
 	case !charged && packetsOnly && run.madeNoPackets() && run.Config.Defaults == config.Bare:
 		return fmt.Sprintf("no message between nodes was larger than node.nic.negligible_size (%v), so none took %s", run.Config.Node.NIC.NegligibleSize, model.Title)
