@@ -31,6 +31,7 @@ func TestTuneTabExportsJSONRulesAndSweepTabNamesAKeyWithoutEffect(t *testing.T) 
 	p.Shot("tune-mpich")
 
 	p.Tab("sweep")
+	p.Fill("#sweep-sizes", "64,64KiB")
 	p.Fill("#sweep-keys", "node.proc.reduce_bandwidth=1GB/s,2GB/s")
 	p.Press("Run sweep")
 	p.WaitText("#sweep-flat", "node.proc.reduce_bandwidth")

@@ -15,6 +15,8 @@ const (
 	grace = 150 * time.Millisecond
 	// spareDelay keeps the start of a spare worker from slowing the job that made it necessary.
 	spareDelay = 100 * time.Millisecond
+	// renderPause is the least time between the renders for jobs that end while others wait. A render costs more than a small run.
+	renderPause = 200 * time.Millisecond
 	// idleLife is how long workers beyond the warm ones wait for more work.
 	idleLife = 10 * time.Second
 	// retirementMemory is the size at which a worker is replaced, since WebAssembly memory never shrinks.
@@ -26,9 +28,10 @@ type Pool struct {
 	host       browser.Host
 	size, warm int
 
-	workers  []*worker // the most recently used last
-	queue    []*Task
-	stopTrim func()
+	workers   []*worker // the most recently used last
+	queue     []*Task
+	stopTrim  func()
+	renderDue bool
 }
 
 type worker struct {
@@ -149,7 +152,21 @@ func (p *Pool) advance(t *Task, progress float64) {
 	if t.mirror != nil {
 		*t.mirror = progress
 	}
-	p.host.Loop.Refresh()
+	p.refresh(t)
+}
+
+// refresh shows the news of a job: at once if someone watches it or it is among the last, and else with that of the next few.
+func (p *Pool) refresh(t *Task) {
+	switch {
+	case t.urgent || len(p.queue) == 0:
+		p.host.Loop.Refresh()
+	case !p.renderDue:
+		p.renderDue = true
+		p.host.Loop.After(renderPause, func() {
+			p.renderDue = false
+			p.host.Loop.Refresh()
+		})
+	}
 }
 
 // finish frees w, gives it the next job, and only then hands over the outcome of its last.
@@ -165,7 +182,7 @@ func (p *Pool) finish(w *worker, d *wire.Decoder, err error) {
 		return
 	}
 	if !t.unseen {
-		p.host.Loop.Refresh()
+		p.refresh(t)
 	}
 	t.finish(d, err)
 }

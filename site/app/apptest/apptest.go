@@ -27,6 +27,7 @@ type Browser struct {
 	Downloads      map[string][]byte
 	Chosen         []browser.File // what the user will pick
 	Workers        []*Worker      // all that were ever started
+	Refreshes      int            // how often a render was asked for
 
 	now    time.Duration
 	timers []*timer
@@ -82,7 +83,7 @@ func Render(component vugu.Builder) (string, error) {
 
 type loop struct{ *Browser }
 
-func (loop) Refresh() {}
+func (b loop) Refresh() { b.Refreshes++ }
 
 func (b loop) After(d time.Duration, f func()) (stop func()) {
 	t := &timer{b.now + d, f}

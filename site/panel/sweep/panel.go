@@ -143,7 +143,7 @@ func (c *Panel) start() {
 }
 
 // spread runs the points that are not done. Large sweeps go out in parts of several points, to keep the jobs few:
-// each costs a message and a render, which is more than a small run.
+// each costs a message and reads the config, which is more than a small run.
 func (c *Panel) spread(study app.Study, s *sweep.Sweep) {
 	const mostJobs = 200
 	if c.table == nil || c.table.ID != s.ID {
