@@ -62,7 +62,8 @@ func (s *surface) Text(at figure.Point, text string, f figure.Font) {
 		s.context.Call("rotate", -math.Pi/2)
 		at = figure.Point{}
 	}
-	s.context.Call("fillText", text, at.X, at.Y+figure.Baseline*f.Size)
+	// The layout left this much room. A system that has none of the fonts may use a wider one, which is then condensed.
+	s.context.Call("fillText", text, at.X, at.Y+figure.Baseline*f.Size, f.Width(text))
 }
 
 func (s *surface) Image(area figure.Rect, r *figure.Raster) {
