@@ -34,6 +34,7 @@ const (
 	presetID      = "preset"
 	shapeKey      = "topology.geometry"
 	sizeKey       = "workload.size"
+	ranksKey      = "workload.ranks"
 	loadKey       = "workload.load"
 	collectiveKey = "workload.collective"
 	algorithmKey  = "workload.algorithm"
@@ -50,6 +51,7 @@ var pickers = []picker{
 	{id: "size", label: "Size", key: sizeKey, applies: hasSize,
 		stops: []string{"8B", "64B", "256B", "1KiB", "4KiB", "16KiB", "64KiB", "256KiB", "1MiB", "4MiB", "16MiB"}},
 	{id: "load", label: "Load", key: loadKey, applies: app.OpenLoop},
+	{id: "ranks", label: "Ranks", key: ranksKey, applies: statesRanks},
 	{id: "ppn", label: "Ranks per node", key: "workload.ppn", applies: hasRanks, stops: []string{"1", "2", "4", "8", "16"}},
 	{id: "radix", label: "Radix", key: "workload.radix", knob: func(k collective.Knobs) bool { return k.Radix },
 		stops: []string{"2", "3", "4", "5", "6", "7", "8", "12", "16"}},
@@ -104,6 +106,9 @@ func hasSize(c *config.Config) bool {
 }
 
 func hasRanks(c *config.Config) bool { return !app.OpenLoop(c) }
+
+// statesRanks reports whether the config gives the size of its job. Otherwise the job fills the machine, and Shape sizes both.
+func statesRanks(c *config.Config) bool { return hasRanks(c) && c.IsSet(app.KeyInForce(c, ranksKey)) }
 
 func hasLevels(k collective.Knobs) bool { return k.Levels }
 

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/toruscope/toruscope/engine/workload/collective"
@@ -152,6 +153,23 @@ func TestPickersDescribeAnApplication(t *testing.T) {
 		}
 		if b.Settle(); a.Stale() || a.Run.Result.Summary.Collective != name || name == "mpi_ping_all" && a.Config.Apps[0].MessageSize != 2048 {
 			t.Errorf("%s has become:\n%s", name, a.Source().Text)
+		}
+	}
+}
+
+func TestJobOfAStatedSizeHasAPickerForIt(t *testing.T) {
+	for fragment, want := range map[string]bool{"preset=marenostrum&workload.size=8B": true, "topology.geometry=2x2": false} {
+		b := apptest.New()
+		b.Fragment = fragment
+		a := app.New(b.Host())
+		a.Start()
+		c := &Pickers{app: a}
+		if c.Compute(); slices.ContainsFunc(c.shown, func(p picker) bool { return p.id == "ranks" }) != want {
+			t.Errorf("%s: the picker shows: %v", fragment, !want)
+		}
+		c.pick(pickerByID("ranks"), "3")
+		if b.Settle(); a.Run.Result.Summary.Ranks != 3 {
+			t.Errorf("%s: the run has %d ranks", fragment, a.Run.Result.Summary.Ranks)
 		}
 	}
 }

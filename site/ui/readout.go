@@ -93,7 +93,7 @@ func (c *Readout) subject() string {
 	if s.Point != nil {
 		return subject + " at a load of " + widget.Load(s.Offered)
 	}
-	if s.Algorithm != "" {
+	if s.Algorithm != "" && s.Algorithm != s.Collective {
 		subject += " by " + s.Algorithm
 	}
 	if s.Radix > 0 {
