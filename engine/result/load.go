@@ -1,6 +1,8 @@
 package result
 
 import (
+	"math"
+
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/sim/network"
 	"github.com/toruscope/toruscope/engine/units"
@@ -108,6 +110,24 @@ func (l *Load) Busiest() (busiest topology.Arc, found bool) {
 		consider(a)
 	}
 	return busiest, most > 0
+}
+
+// Ties returns how many other counted arcs are exactly as busy as one that carried something.
+func (l *Load) Ties(busiest topology.Arc) int {
+	m, ties := l.Machine, -1
+	perRate := float64(l.Bytes(busiest)) / float64(l.Rate(busiest))
+	count := func(bytes units.Bytes, rate units.Bandwidth) {
+		if bytes > 0 && math.Abs(float64(bytes)-perRate*float64(rate)) < 0.5 {
+			ties++
+		}
+	}
+	for link, bytes := range l.Links.Bytes {
+		count(bytes, m.Cables[m.Class[link]].Bandwidth)
+	}
+	for a := m.Up(0); a < l.Counted(); a++ {
+		count(l.Bytes(a), l.Rate(a))
+	}
+	return ties
 }
 
 // Ends returns the names of the two ends of an arc, in the direction of travel.

@@ -13,6 +13,7 @@ const (
 	DotMark
 	LineDotMark
 	RingMark
+	DiamondMark
 	FrameMark
 	CrossMark
 	ArrowMark
@@ -90,6 +91,9 @@ func (k Key) drawMark(s Surface, centre Point) {
 	case RingMark:
 		pen.Width = 1.5
 		stroked.Circle(centre, 4)
+	case DiamondMark:
+		pen.Width = 1.5
+		stroked.Diamond(centre, 5.5)
 	case FrameMark:
 		pen.Width = 1.25
 		stroked.Rect(Rect{X: centre.X, Y: centre.Y}.Grow(4.5))

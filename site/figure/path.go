@@ -53,6 +53,11 @@ func (p *Path) Circle(centre Point, radius float64) {
 	p.add('z')
 }
 
+// Diamond adds a square that stands on a corner.
+func (p *Path) Diamond(centre Point, radius float64) {
+	p.Polygon(centre.Add(Pt(radius, 0)), centre.Add(Pt(0, radius)), centre.Add(Pt(-radius, 0)), centre.Add(Pt(0, -radius)))
+}
+
 // Cross adds a diagonal cross, to be stroked.
 func (p *Path) Cross(centre Point, radius float64) {
 	p.Line(centre.Add(Pt(-radius, -radius)), centre.Add(Pt(radius, radius)))

@@ -1,6 +1,10 @@
 package fabric
 
-import "github.com/toruscope/toruscope/engine/machine/topology"
+import (
+	"strings"
+
+	"github.com/toruscope/toruscope/engine/machine/topology"
+)
 
 func (b *builder) wireFolded(torus *topology.Grid, c topology.GridCabling) error {
 	fold := topology.NewFold(torus)
@@ -9,6 +13,6 @@ func (b *builder) wireFolded(torus *topology.Grid, c topology.GridCabling) error
 		return err
 	}
 	b.Machine, b.usual = topology.NewFolded(fold, c), b.dimensionOrder
-	b.notef("Ranks see a %s, which is folded into this %s.", torus.Describe(), b.Machine.Describe())
+	b.notef("Ranks see the %s. Routes and link names follow Tofu's axes, in the order %s.", torus.Describe(), strings.Join(fold.Axes, ", "))
 	return b.refuse("a folded torus, which a job gets whole", FailedSwitchesKey)
 }

@@ -3,6 +3,7 @@ package topology
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/toruscope/toruscope/engine/support/whole"
 )
@@ -16,6 +17,7 @@ type Fold struct {
 	Torus    *Grid    // what jobs see
 	Mesh     *Grid    // the part of Tofu that holds it, with its axes in the order of routing
 	Switches []Switch // of the mesh, by point of the torus. The other switches only pass traffic on
+	Axes     []string // Tofu's name for each axis of the mesh, which lacks those of one node
 
 	serves []int // by axis of the mesh, the dimension of the torus that winds through it
 }
@@ -29,6 +31,13 @@ const (
 	axisC
 	axisB
 )
+
+func axisName(axis int) string {
+	if names := "XYZacb"; axis < len(names) {
+		return names[axis : axis+1]
+	}
+	return "d" + strconv.Itoa(axis)
+}
 
 // winding is the way of one ring through the axes. It goes out along a rail, which snakes through some of
 // them, and comes back beside it, one step along the axis rung.
@@ -86,7 +95,7 @@ func NewFold(torus *Grid) *Fold {
 	for axis, size := range sizes {
 		if strides[axis] = f.Mesh.Points(); size > 1 {
 			f.Mesh.Shape, f.Mesh.Wrap = append(f.Mesh.Shape, size), append(f.Mesh.Wrap, axis == axisB && size == 3)
-			f.serves = append(f.serves, serves[axis])
+			f.Axes, f.serves = append(f.Axes, axisName(axis)), append(f.serves, serves[axis])
 		}
 	}
 	for dim, k := range torus.Shape {

@@ -20,6 +20,8 @@ type Labels struct {
 // Describe returns a few words for the machine, such as "4x4x4 torus".
 func (m *Machine) Describe() string {
 	switch {
+	case m.Fold != nil:
+		return m.Fold.Torus.Describe() + " folded into " + words.Ints(m.Grid.Shape, "x")
 	case m.Grid != nil:
 		return m.Grid.Describe()
 	case m.Name == Hypercube:

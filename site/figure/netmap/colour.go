@@ -61,7 +61,7 @@ func (m *Map) colourLoad() {
 	if o.Filter == AllLinks {
 		m.scale.Label += " per link"
 	} else {
-		m.scale.Label += ", " + o.Filter.String()
+		m.scale.Label += ", " + o.Filter.Name(m.machine)
 	}
 	if o.Caption != "" {
 		m.scale.Label += ", " + o.Caption

@@ -29,7 +29,7 @@ func (m *Map) describeLink(l topology.Link) []string {
 	var facts []string
 	if machine.Grid != nil {
 		direction := directionOf(machine, from, l)
-		if facts = append(facts, directionName(direction)); wraps(machine.Grid, from, direction) {
+		if facts = append(facts, directionName(machine, direction)); wraps(machine.Grid, from, direction) {
 			facts = append(facts, "wrap-around")
 		}
 	}

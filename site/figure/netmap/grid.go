@@ -12,15 +12,18 @@ import (
 // A direction of a grid is numbered like its ports: 2i leads up dimension i, and 2i+1 down.
 
 // AxisName returns the name of a grid's dimension.
-func AxisName(dim int) string {
+func AxisName(m *topology.Machine, dim int) string {
+	if m.Fold != nil {
+		return m.Fold.Axes[dim]
+	}
 	if names := "xyzabc"; dim < len(names) {
 		return names[dim : dim+1]
 	}
 	return "d" + strconv.Itoa(dim)
 }
 
-func directionName(direction int) string {
-	return [...]string{"+", "−"}[direction%2] + AxisName(direction/2)
+func directionName(m *topology.Machine, direction int) string {
+	return [...]string{"+", "−"}[direction%2] + AxisName(m, direction/2)
 }
 
 // directionOf returns the direction of a link from s. Cables after a switch's first ports run beside one of those.

@@ -1,6 +1,8 @@
 package netmap
 
 import (
+	"strings"
+
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/result"
 	"github.com/toruscope/toruscope/site/figure"
@@ -80,7 +82,8 @@ func Filters(m *topology.Machine) []Filter {
 	return append(filters, Injection, Ejection)
 }
 
-func (f Filter) String() string {
+// Name returns the words for one of a machine's filters.
+func (f Filter) Name(m *topology.Machine) string {
 	switch f {
 	case AllLinks:
 		return "all links"
@@ -89,13 +92,13 @@ func (f Filter) String() string {
 	case Ejection:
 		return "to nodes"
 	}
-	return directionName(int(f)-1) + " links"
+	return directionName(m, int(f)-1) + " links"
 }
 
 // Key returns a name for the filter that can be typed in a link.
-func (f Filter) Key() string {
+func (f Filter) Key(m *topology.Machine) string {
 	if f > 0 {
-		return AxisName(int(f-1)/2) + [...]string{"-up", "-down"}[(f-1)%2]
+		return strings.ToLower(AxisName(m, int(f-1)/2)) + [...]string{"-up", "-down"}[(f-1)%2]
 	}
 	return [...]string{"all", "from-nodes", "to-nodes"}[-f]
 }

@@ -47,6 +47,7 @@ type Map struct {
 	peaks   []uint8 // by switch, made when first needed
 
 	busiest *topology.Arc // nil if there is no load, or the map is not about it
+	ties    int           // other arcs that are as busy
 	caveats figure.Caveats
 }
 
@@ -102,20 +103,21 @@ func newMap(machine *topology.Machine, o Options, l layout) *Map {
 // Past these sizes, lines between places are a blur.
 const maxGraphLinks, maxGraphNodes, maxStarNodes = 24_000, 1024, 256
 
+// OnlyMatrix reports whether a machine has too many links for any other view.
+func OnlyMatrix(m *topology.Machine) bool { return m.Grid == nil && m.Links() > maxGraphLinks }
+
 func chooseLayout(m *topology.Machine, o Options) layout {
 	switch {
 	case m.Switches() == 1 && m.Nodes() > maxStarNodes:
 		return nodeCells{m}
 	case m.Switches() == 1:
 		return placeStar(m)
-	case o.View == Matrix:
+	case o.View == Matrix, OnlyMatrix(m):
 		return switchPairs{m}
 	case m.Grid != nil && o.View == Solid:
 		return newSolid(m)
 	case m.Grid != nil:
 		return gridLayout(m, o.Plane)
-	case m.Links() > maxGraphLinks:
-		return switchPairs{m}
 	case m.Name == topology.Hypercube:
 		return placeHypercube(m)
 	case m.Name == topology.Dragonfly, m.Name == topology.Cascade:

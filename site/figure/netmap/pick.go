@@ -63,17 +63,21 @@ type nodeScene interface {
 	nodeSpot(topology.Node) (figure.Point, float64)
 }
 
+// placeOf returns the spot of a node, or that of its switch where nodes are not drawn.
+func (m *Map) placeOf(sc scene, n topology.Node) (figure.Point, float64) {
+	if nodes, ok := sc.(nodeScene); ok && m.layout.showsNodes() {
+		return nodes.nodeSpot(n)
+	}
+	return sc.spot(m.machine.Hosts[n].Switch)
+}
+
 // outline adds a ring around a switch or node, or a frame around a link and a ring around its far end.
 func (m *Map) outline(p *figure.Path, sc scene, t figure.Target) {
 	switch t.Kind {
 	case figure.Switch:
 		p.Circle(sc.spot(topology.Switch(t.Index)))
 	case figure.Node:
-		if nodes, ok := sc.(nodeScene); ok && m.layout.showsNodes() {
-			p.Circle(nodes.nodeSpot(topology.Node(t.Index)))
-		} else {
-			p.Circle(sc.spot(m.machine.Hosts[t.Index].Switch))
-		}
+		p.Circle(m.placeOf(sc, topology.Node(t.Index)))
 	case figure.Link:
 		for _, line := range sc.course(topology.Link(t.Index)) {
 			p.Polygon(around(line, 4)...)

@@ -40,7 +40,7 @@ func placeCircle(m *topology.Machine, hint string) *graph {
 func placeChain(m *topology.Machine, ring bool) *graph {
 	n := m.Switches()
 	if ring && n <= 64 {
-		return placeCircle(m, "+"+AxisName(axesOf(m.Grid.Shape)[0].dim)+" runs clockwise")
+		return placeCircle(m, "+"+AxisName(m, axesOf(m.Grid.Shape)[0].dim)+" runs clockwise")
 	}
 	columns := max(min(n, 12), int(math.Sqrt(2*float64(n))))
 	rows := (n + columns - 1) / columns

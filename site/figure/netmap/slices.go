@@ -140,12 +140,22 @@ func (l *sliced) firstOf(tile int) topology.Switch {
 	return topology.Switch(s)
 }
 
-func (l *sliced) title(tile int) string {
-	var words []string
-	for _, a := range l.rest {
-		words = append(words, AxisName(a.dim)+"="+strconv.Itoa(a.of(l.firstOf(tile))))
+// titles returns two captions for a tile: "z=1 a=0" and, for less room, the coordinates of its switches, "x,y,1,0".
+func (l *sliced) titles(tile int) [2]string {
+	var named []string
+	coordinates := make([]string, len(l.machine.Grid.Shape))
+	for dim, x := range l.machine.Coordinates(l.firstOf(tile)) {
+		switch name := AxisName(l.machine, dim); {
+		case dim == l.across.dim || dim == l.upward.dim:
+			coordinates[dim] = name
+		case l.machine.Grid.Shape[dim] > 1:
+			named = append(named, name+"="+strconv.Itoa(x))
+			fallthrough
+		default:
+			coordinates[dim] = strconv.Itoa(x)
+		}
 	}
-	return strings.Join(words, " ")
+	return [2]string{strings.Join(named, " "), strings.Join(coordinates, ",")}
 }
 
 // box returns the cells of a tile, which has half a cell of margin at its sides and below.

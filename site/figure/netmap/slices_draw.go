@@ -165,10 +165,13 @@ func (sc *slicedScene) drawLabels(s figure.Surface, theme *figure.Theme) {
 	if sc.fine() {
 		rim = 0.38 * sc.cell
 	}
+	const gap = 5.5 // a little more than a Labeller keeps between labels
+	longest := sc.titles(sc.tiles - 1)
+	form := slices.IndexFunc(longest[:], func(title string) bool { return font.Width(title)+gap < sc.pitch.X*sc.cell })
 	sc.eachPatch(sc.area, func(p patch) {
 		panel := p.box.Grow(rim)
-		if sc.titled && font.Width(sc.title(p.tile)) < panel.W+sc.cell/2 {
-			labels.Try(figure.Pt(max(panel.X, sc.area.X), panel.Y-8), sc.title(p.tile), font)
+		if sc.titled && form >= 0 {
+			labels.Try(figure.Pt(max(panel.X, sc.area.X), panel.Y-8), sc.titles(p.tile)[form], font)
 		}
 		for y := p.y0; sc.ticked && p.tile%sc.columns == 0 && y < p.y1; y++ {
 			labels.Try(figure.Pt(panel.X-4, sc.centre(p.box, 0, y).Y), strconv.Itoa(y), font.Aligned(figure.End))
@@ -230,7 +233,7 @@ func (sc *slicedScene) legend(theme *figure.Theme) figure.Legend {
 
 // axisKey returns the legend's arrow for a dimension that points along a heading.
 func (m *Map) axisKey(theme *figure.Theme, dim int, heading figure.Point) figure.Key {
-	key := figure.Key{Mark: figure.ArrowMark, Color: theme.Muted, Text: directionName(2 * dim), Angle: math.Atan2(heading.Y, heading.X)}
+	key := figure.Key{Mark: figure.ArrowMark, Color: theme.Muted, Text: directionName(m.machine, 2*dim), Angle: math.Atan2(heading.Y, heading.X)}
 	if m.showsAxes() {
 		key.Color = axisHue(theme, dim)
 	}

@@ -111,7 +111,7 @@ func (sc *solidScene) legend(theme *figure.Theme) figure.Legend {
 		switch {
 		case a == noAxis:
 		case sc.round[i]:
-			legend = append(legend, figure.Key{Text: AxisName(a.dim) + [...]string{" runs round the hole", " runs round the tube"}[i]})
+			legend = append(legend, figure.Key{Text: AxisName(sc.machine, a.dim) + [...]string{" runs round the hole", " runs round the tube"}[i]})
 		default:
 			var unit vector
 			unit[i] = 1

@@ -23,6 +23,7 @@ type Detail struct {
 	asked     view.Seen[detailRequest]
 	target    figure.Target
 	lines     []string
+	ofFrame   bool  // the lines are of one frame, though the reading is always of the whole run
 	ranks     []int // the first few
 	rankCount int
 	reading   job.Slot[*timeline.Reading]
@@ -66,7 +67,9 @@ func (c *Detail) update(a *app.App) {
 	}
 }
 
-func (c *Detail) describe(m *netmap.Map) { c.lines = m.Describe(c.target) }
+func (c *Detail) describe(m *netmap.Map, ofFrame bool) {
+	c.lines, c.ofFrame = m.Describe(c.target), ofFrame
+}
 
 func (c *Detail) close() { view.Select(c.app, pickKey, figure.Target{}) }
 
@@ -94,12 +97,18 @@ func (c *Detail) plot() {
 	}
 }
 
+const frameRemark = "The figures above are of the frame on show. The chart and the messages are of the whole run."
+
 func (c *Detail) remark() string {
 	switch r := c.reading.Value; {
 	case r == nil:
 		return ""
 	case r.Passages.Total == 0:
 		return "No traffic passed here."
+	case c.ofFrame && len(r.Routes) > 0:
+		return frameRemark + " So are the routes that the map marks, of the data sent from here."
+	case c.ofFrame:
+		return frameRemark
 	case len(r.Routes) > 0:
 		return "The map marks the routes of the data sent from here."
 	default:

@@ -71,7 +71,7 @@ func (c *Panel) Compute() {
 	if c.drawn.Changed(d) {
 		c.draw(d)
 	}
-	c.detail.describe(cmp.Or(c.flat, c.solid))
+	c.detail.describe(cmp.Or(c.flat, c.solid), d.frames != nil)
 }
 
 // adopt starts on a new run. The point of view and the selection outlive an edit, unless it changes the machine.

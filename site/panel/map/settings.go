@@ -2,6 +2,7 @@ package mappanel
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/site/app"
@@ -62,6 +63,8 @@ func settingsOf(m *topology.Machine, embedded bool) machineSettings {
 	switch {
 	case m.Switches() == 1:
 		s.layout.Options = s.layout.Options[:1]
+	case netmap.OnlyMatrix(m):
+		s.layout.Options = s.layout.Options[1:]
 	case m.Grid != nil:
 		s.layout.Options = options(flat, "Flat", solid, "3-D", both, "Both")
 		if fewSlices(m) && !embedded {
@@ -69,11 +72,11 @@ func settingsOf(m *topology.Machine, embedded bool) machineSettings {
 		}
 	}
 	for _, p := range s.planes[1:] {
-		name := netmap.AxisName(p[0]) + "-" + netmap.AxisName(p[1])
-		s.plane.Options = append(s.plane.Options, view.Option{Value: name, Text: name + " planes"})
+		name := netmap.AxisName(m, p[0]) + "-" + netmap.AxisName(m, p[1])
+		s.plane.Options = append(s.plane.Options, view.Option{Value: strings.ToLower(name), Text: name + " planes"})
 	}
 	for _, f := range s.filters {
-		s.filter.Options = append(s.filter.Options, view.Option{Value: f.Key(), Text: f.String()})
+		s.filter.Options = append(s.filter.Options, view.Option{Value: f.Key(m), Text: f.Name(m)})
 	}
 	return s
 }
