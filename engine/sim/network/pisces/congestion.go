@@ -29,7 +29,7 @@ func (n *Network) arrive(e *event.Event) {
 	n.cross(l, e.At, e.At, e.Payload)
 }
 
-// cross takes a packet that has the credit through the crossbar. It must be the last thing that an event does.
+// cross takes a packet that has the credit through the crossbar.
 func (n *Network) cross(l *lane, since, now units.Time, p event.Payload) {
 	size, reached := int64(p.Size), now
 	l.credit[crossbarSide].free -= p.Size
@@ -64,10 +64,6 @@ func (n *Network) cross(l *lane, since, now units.Time, p event.Payload) {
 		return
 	}
 	out.pending++
-	if n.Queue.WouldBeNext(key) {
-		n.reachPort(l, reached, key.Seq, p)
-		return
-	}
 	n.Queue.Add(key, l.site, p)
 }
 
