@@ -139,12 +139,7 @@ func (c *Chart) Draw(s figure.Surface, f figure.Frame) {
 	shown, inView := p.messagesToDraw()
 	p.drawMessages(s, shown, f.Theme)
 	p.drawSelection(s, f.Theme)
-	if c.ShowPath {
-		var path figure.Path
-		path.Line(p.criticalPath()...)
-		s.Stroke(&path, figure.Pen{Color: f.Theme.Paper, Width: 4.5})
-		s.Stroke(&path, figure.Pen{Color: f.Theme.Alert, Width: 2.25})
-	}
+	dotted := c.ShowPath && p.drawPath(s, f.Theme)
 	s.Unclip()
 
 	corner, width := figure.Pt(margin, p.area.Bottom()+figure.AxisHeight+2), f.Width-2*margin
@@ -159,6 +154,9 @@ func (c *Chart) Draw(s figure.Surface, f figure.Frame) {
 	}
 	if text := c.sampleText(len(shown), inView); text != "" {
 		thinning = append(thinning, figure.Key{Text: text})
+	}
+	if dotted {
+		thinning = append(thinning, figure.Key{Mark: figure.DotMark, Color: f.Theme.Alert, Text: "ends of the path's hops"})
 	}
 	thinning.Draw(s, corner, width, f.Theme)
 }

@@ -103,3 +103,20 @@ func BenchmarkDraw(b *testing.B) {
 		})
 	}
 }
+
+func TestPathThatWouldHideTheChartIsDottedUntilZoomedIn(t *testing.T) {
+	c := exchange(64)
+	c.Path, c.Last = nil, 0
+	for at := units.Time(0); at < c.Finish; at += us / 5 {
+		c.Path = append(c.Path, timeline.Hop{From: c.Last, To: 63 - c.Last, Transfer: timeline.Transfer{Start: at, End: at + us/10}})
+		c.Last = 63 - c.Last
+	}
+	figuretest.Check(t, "gantt-dotted", c)
+	for zoom, want := range map[float64]bool{1: true, 20: false} {
+		f := figure.NewFrame(c, 860, figure.Light)
+		f.Viewpoint = c.Steer(figure.Gesture{At: figure.Pt(400, 200), Zoom: zoom}, f)
+		if sheet := figuretest.Draw(c, f); sheet.Says("ends of the path's hops") != want || !sheet.Colors[figure.Light.Alert] {
+			t.Errorf("at a zoom of %v, the path is dotted: %v", zoom, !want)
+		}
+	}
+}

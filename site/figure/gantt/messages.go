@@ -131,3 +131,26 @@ func (p *plot) criticalPath() []figure.Point {
 	add(p.place(p.Last, p.Finish))
 	return corners
 }
+
+// drawPath draws the critical path, and reports whether it drew only dots at the ends of its hops. A path that goes
+// to and fro between distant ranks, as a ring's does between its first and last, would paint over the whole chart.
+func (p *plot) drawPath(s figure.Surface, theme *figure.Theme) (dotted bool) {
+	const width, mostCovered = 4.5, 0.25
+	corners, covered := p.criticalPath(), 0.0
+	inView := func(at figure.Point) float64 { return figure.Clamp(at.Y, p.area.Y, p.area.Bottom()) }
+	for i, at := range corners[1:] {
+		covered += width * math.Abs(inView(at)-inView(corners[i]))
+	}
+	var path figure.Path
+	if covered > mostCovered*p.area.W*p.area.H {
+		for _, at := range corners {
+			path.Circle(at, 2)
+		}
+		s.Fill(&path, theme.Alert)
+		return true
+	}
+	path.Line(corners...)
+	s.Stroke(&path, figure.Pen{Color: theme.Paper, Width: width})
+	s.Stroke(&path, figure.Pen{Color: theme.Alert, Width: width / 2})
+	return false
+}
