@@ -29,6 +29,7 @@ func TestAlgorithmTabDrawsTheSteps(t *testing.T) {
 func TestSweepTabOpensTheRunThatIsClicked(t *testing.T) {
 	p := openConfig(t, "# mine\ntopology.geometry = 4x4\n")
 	p.Tab("sweep")
+	p.Fill("#sweep-sizes", "16,1KiB,64KiB")
 	p.Press("Run sweep")
 	p.WaitText("#sweep-status", "Click a point")
 	p.Shot("sweep")
