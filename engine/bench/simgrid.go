@@ -57,13 +57,13 @@ func simGridContests(small bool) (all []contest) {
 
 func simGridContest(t traffic) contest {
 	xml := fmt.Sprintf(simGridPlatform, t.torus.join(","), t.torus.size()-1)
-	machine, _, err := platform.Import("platform.xml", xml)
+	machine, err := platform.Import("platform.xml", xml)
 	if err != nil {
 		panic(err) // the text is ours
 	}
 	return contest{
 		group: "simgrid", name: t.String(),
-		config: settings(machine, set("workload.collective", t.collective), set("workload.algorithm", "simgrid:"+t.simGrid), set("workload.size", int64(t.size))),
+		config: settings(machine.Config, set("workload.collective", t.collective), set("workload.algorithm", "simgrid:"+t.simGrid), set("workload.size", int64(t.size))),
 		files: func() input.Files {
 			files := replayFiles(t)
 			files["platform.xml"] = xml

@@ -117,16 +117,7 @@ func (e *experimentFlags) readConfig(name string) (config.Source, error) {
 	}
 	plain := name != "-" && !strings.EqualFold(filepath.Ext(name), ".gz")
 	if platform.Detect(name, text) {
-		plain = false
-		var warnings []*diag.Diagnostic
-		if text, warnings, err = platform.Import(filepath.ToSlash(name), text); err != nil {
-			return config.Source{}, err
-		}
-		e.terminal.report(warnings...)
-		if !slices.ContainsFunc(e.overrides, func(o string) bool { return strings.Contains(o, config.SharingKey) }) {
-			e.terminal.say("toruscope: note: " + platform.SharingNote)
-		}
-		name += " as a config" // since its lines are not the file's
+		return e.importPlatform(name, text)
 	}
 	src := config.Source{Name: inputName(name), Text: text, FS: e.terminal.folder(filepath.Dir(name))}
 	if isTraceIndex(src) {
@@ -138,6 +129,22 @@ func (e *experimentFlags) readConfig(name string) (config.Source, error) {
 		e.stoodFor = key
 	} else if plain {
 		e.plainConfig = name
+	}
+	return src, nil
+}
+
+func (e *experimentFlags) importPlatform(name, text string) (config.Source, error) {
+	imported, err := platform.Import(filepath.ToSlash(name), text)
+	if err != nil {
+		return config.Source{}, err
+	}
+	// The config's lines are not the file's, so it has a name of its own.
+	src := config.Source{Name: inputName(name + " as a config"), Text: imported.Config, FS: imported.Files}
+	if imported.Files == nil {
+		e.terminal.report(imported.Warnings...)
+	}
+	if !slices.ContainsFunc(e.overrides, func(o string) bool { return strings.Contains(o, config.SharingKey) }) {
+		e.terminal.say("toruscope: note: " + platform.SharingNote)
 	}
 	return src, nil
 }

@@ -74,7 +74,7 @@ func aroundCabling(src config.Source) (config.Source, error) {
 	case lft.Detect(src.Text) && !cabling.Detect(src.Text):
 		return src, diag.Newf("%s holds forwarding tables, not cabling", src.Name).Advise("name the output of ibnetdiscover or iblinkinfo, and give this file to --tables")
 	default:
-		name := fabric.PlainName(src.Name)
+		name := input.PlainName(src.Name)
 		src.FS, src.Text = input.Files{name: src.Text}, "topology.name = file\ntopology.file = "+name
 	}
 	return src, nil

@@ -39,7 +39,7 @@ func (c *Config) topologyKeys() []Key {
 			Default: "torus, or file if topology.file is set", derive: c.defaultTopology,
 			Help: "The kind of machine."},
 		{Name: "file", Aliases: []string{"filename"}, Value: fileName(&t.File), When: when("topology.name", "file"),
-			Help: "The cabling: the output of ibnetdiscover or iblinkinfo, an ibsim net file, or SST/macro's topology file in JSON."},
+			Help: "The cabling: the output of ibnetdiscover or iblinkinfo, an ibsim net file, SST/macro's topology file in JSON, or a SimGrid platform."},
 		{Name: "routing_tables", Value: fileName(&t.RoutingTables),
 			Help: "SST/macro's routing tables, in JSON, to route by."},
 		{Name: "concentration", Value: integer(&t.Concentration, 1, MaxRanks), Default: "1, or to suit the ranks on a star, or on a machine of no given shape that is not a torus or mesh",

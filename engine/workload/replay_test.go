@@ -49,11 +49,11 @@ func TestACollectiveTakesAsLongInATraceAsAlone(t *testing.T) {
 // SimGrid 3.32 replays the sample in 435 µs on its torus-4x3x2.xml, with the model CM02 and no cross-traffic.
 // Its sends below 64 KiB return at once.
 func TestTheSampleTraceTakesSimGridsTime(t *testing.T) {
-	text, _, err := platform.Import("torus.xml", reftest.Read(t, "simgrid", "samples", "torus-4x3x2.xml"))
+	p, err := platform.Import("torus.xml", reftest.Read(t, "simgrid", "samples", "torus-4x3x2.xml"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if s := run(t, sampleTrace(t, text+"\nswitch.flow.eager_limit = 65535")); !near(s.Seconds, 435e-6, 0.5e-6) {
+	if s := run(t, sampleTrace(t, p.Config+"\nswitch.flow.eager_limit = 65535")); !near(s.Seconds, 435e-6, 0.5e-6) {
 		t.Errorf("%g s", s.Seconds)
 	}
 }

@@ -24,6 +24,9 @@ func (b *builder) fillTrace(trace *titrace.Trace) error {
 	t := traceGraphs{starts: starts, flopRate: float64(b.cfg.Node.Proc.Frequency) * b.cfg.Node.Proc.Parallelism}
 	graphs, files := make([]*graph.Graph, len(trace.Ranks)), make([]string, len(trace.Ranks))
 	for r := range trace.Ranks {
+		if speeds := b.machine.Speeds; speeds != nil {
+			t.flopRate = float64(speeds[b.layout.NodeOf[r]]) * b.cfg.Node.Proc.Parallelism
+		}
 		if graphs[r], err = t.graph(&trace.Ranks[r]); err != nil {
 			return err
 		}

@@ -57,8 +57,8 @@ func (a *App) pick(chosen func([]textFile)) {
 // they are a new experiment. Otherwise they go into this one.
 func (a *App) Open(files []browser.File) {
 	texts, refusals := decodeFiles(files)
-	texts, remarks := importPlatforms(texts)
 	named := a.namedFiles()
+	texts, remarks := importPlatforms(texts, named)
 	if i := mainConfig(texts, named); i >= 0 {
 		main := texts[i]
 		a.openConfig(main, slices.Delete(texts, i, i+1))

@@ -1,6 +1,7 @@
 package platform
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,89 +14,116 @@ import (
 // maxHosts keeps counts from overflowing. The limits on a machine are lower, and are checked when it is built.
 const maxHosts = 1 << 30
 
-// cluster is a <cluster> on its way to being a config. Reading an attribute
-// removes it, so that any left at the end are known not to have been honoured.
-type cluster struct {
-	at         diag.Position
-	id         string
-	attributes map[string]string
-
-	lines    []string
+// findings are what is wrong with a file.
+type findings struct {
 	warnings []*diag.Diagnostic
 	err      *diag.Diagnostic // the first
 }
 
-func (c *cluster) fail(format string, args ...any) *diag.Diagnostic {
-	d := diag.Errorf(c.at, format, args...)
-	if c.err == nil {
-		c.err = d
+func (f *findings) failure() error {
+	if f.err == nil {
+		return nil
+	}
+	return f.err
+}
+
+func (f *findings) warnAt(at diag.Position, format string, args ...any) {
+	switch {
+	case len(f.warnings) < maxWarnings:
+		f.warnings = append(f.warnings, diag.Errorf(at, format, args...).AsWarning())
+	case len(f.warnings) == maxWarnings:
+		f.warnings = append(f.warnings, diag.Errorf(at, "more of the file is left out than is listed").AsWarning())
+	}
+}
+
+// reader reads the attributes of an element. Reading one removes it, so that any left at the end are known not to have been honoured.
+type reader struct {
+	*findings
+	tag        *element
+	attributes map[string]string
+}
+
+func (f *findings) reader(e *element) *reader { return &reader{f, e, maps.Clone(e.attributes)} }
+
+func (r *reader) fail(format string, args ...any) *diag.Diagnostic {
+	d := diag.Errorf(r.tag.at, format, args...)
+	if r.err == nil {
+		r.err = d
 	}
 	return d
 }
 
-func (c *cluster) warnAt(at diag.Position, format string, args ...any) {
-	switch {
-	case len(c.warnings) < maxWarnings:
-		c.warnings = append(c.warnings, diag.Errorf(at, format, args...).AsWarning())
-	case len(c.warnings) == maxWarnings:
-		c.warnings = append(c.warnings, diag.Errorf(at, "more of the file is left out than is listed").AsWarning())
+// warnOfRest names the attributes that have not been read.
+func (r *reader) warnOfRest() {
+	for _, name := range slices.Sorted(maps.Keys(r.attributes)) {
+		if value := r.attributes[name]; value != "" {
+			r.warnAt(r.tag.at, "%s=%q is not applied to the %s %q", name, value, r.tag.name, r.tag.attributes["id"])
+		}
 	}
 }
 
-func (c *cluster) take(name string) string {
-	value := strings.Join(strings.Fields(c.attributes[name]), "")
-	delete(c.attributes, name)
+// name returns an attribute that must be given, and may have spaces inside.
+func (r *reader) name(attribute string) string {
+	value := strings.Join(strings.Fields(r.attributes[attribute]), " ")
+	if delete(r.attributes, attribute); value == "" {
+		r.fail("<%s> has no %s", r.tag.name, attribute).Advise(`add %s="..."`, attribute)
+	}
+	return value
+}
+
+func (r *reader) take(name string) string {
+	value := strings.Join(strings.Fields(r.attributes[name]), "")
+	delete(r.attributes, name)
 	return value
 }
 
 // quantity returns an attribute as written, which a config reads alike, and its value. An absent one is "" and 0.
-func quantity[T any](c *cluster, name string, parse func(string) (T, error)) (text string, value T) {
-	text = c.take(name)
+func quantity[T any](r *reader, name string, parse func(string) (T, error)) (text string, value T) {
+	text = r.take(name)
 	if text == "" {
 		return text, value
 	}
 	value, err := parse(text)
 	if err != nil {
 		d := diag.From(err)
-		c.fail("in %s, %s", name, d.Message).Advice = d.Advice
+		r.fail("in %s, %s", name, d.Message).Advice = d.Advice
 	}
 	return text, value
 }
 
 // bandwidth returns "" for one that is absent or zero, which SimGrid takes to mean that there is no such link.
-func (c *cluster) bandwidth(name string) string {
-	if text, value := quantity(c, name, units.ParseBandwidth); value > 0 {
+func (r *reader) bandwidth(name string) string {
+	if text, value := quantity(r, name, units.ParseBandwidth); value > 0 {
 		return text
 	}
 	return ""
 }
 
 // choice returns one of the options, in capitals. The first is the default.
-func (c *cluster) choice(name string, options ...string) string {
-	value := c.take(name)
+func (r *reader) choice(name string, options ...string) string {
+	value := r.take(name)
 	if value == "" {
 		return options[0]
 	}
 	if !slices.Contains(options, strings.ToUpper(value)) {
-		c.fail("%s=%q is not known", name, value).Advise("use %s", words.Or(options))
+		r.fail("%s=%q is not known", name, value).Advise("use %s", words.Or(options))
 	}
 	return strings.ToUpper(value)
 }
 
-// flops reads a speed such as "1Gf" or "2.5gigaflops". Of a list of power states, it takes the first, as SimGrid does.
-func (c *cluster) flops(text string) units.Frequency {
-	first, _, _ := strings.Cut(text, ",")
-	number := strings.NewReplacer("flops", "", "f", "", "kilo", "k", "mega", "M", "giga", "G", "tera", "T", "peta", "P").Replace(strings.ToLower(first))
+// flops reads a speed such as "1Gf" or "2.5gigaflops".
+func (r *reader) flops(text string) units.Frequency {
+	number := strings.NewReplacer("flops", "", "f", "", "kilo", "k", "mega", "M", "giga", "G", "tera", "T", "peta", "P").Replace(strings.ToLower(text))
 	speed, err := units.ParseFrequency(number + "Hz")
 	if err != nil || speed == 0 {
-		c.fail("speed=%q is not a rate of computing", text).Advise("write one such as 1Gf")
+		r.fail("speed=%q is not a rate of computing", text).Advise("write one such as 1Gf")
 	}
 	return speed
 }
 
-// hosts counts the numbers in a radical such as "0-7,10".
-func (c *cluster) hosts() int {
-	radical, count := c.take("radical"), 0
+// radical returns the first and last numbers of each range in a list such as "0-7,10", and how many numbers there are.
+func (r *reader) radical() (ranges [][2]int, count int) {
+	radical := r.take("radical")
 	for part := range strings.SplitSeq(radical, ",") {
 		from, to, isRange := strings.Cut(part, "-")
 		if !isRange {
@@ -105,22 +133,23 @@ func (c *cluster) hosts() int {
 		last, err2 := strconv.ParseInt(to, 10, 31)
 		count += int(last-first) + 1
 		if err1 != nil || err2 != nil || last < first || count > maxHosts {
-			c.fail("radical=%q is not a list of host numbers, within the limit of %d", radical, maxHosts).Advise(`write one such as "0-63"`)
-			return 1
+			r.fail("radical=%q is not a list of host numbers, within the limit of %d", radical, maxHosts).Advise(`write one such as "0-63"`)
+			return nil, 1
 		}
+		ranges = append(ranges, [2]int{int(first), int(last)})
 	}
-	return count
+	return ranges, count
 }
 
 // parameters reads topo_parameters as lists of positive numbers, or returns nil if fits refuses them.
-func (c *cluster) parameters(example string, fits func(lists [][]int) bool) [][]int {
-	text := strings.TrimSpace(c.attributes["topo_parameters"]) // with its spaces, which may be all that parts the numbers
-	c.take("topo_parameters")
+func (r *reader) parameters(example string, fits func(lists [][]int) bool) [][]int {
+	text := strings.TrimSpace(r.attributes["topo_parameters"]) // with its spaces, which may be all that parts the numbers
+	r.take("topo_parameters")
 	var lists [][]int
 	ok := true
 	for list := range strings.SplitSeq(strings.TrimSuffix(text, ";"), ";") {
 		var numbers []int
-		for _, field := range strings.FieldsFunc(list, func(r rune) bool { return strings.ContainsRune(",xX×[] \t\n", r) }) {
+		for _, field := range strings.FieldsFunc(list, func(c rune) bool { return strings.ContainsRune(",xX×[] \t\n", c) }) {
 			n, err := strconv.ParseInt(field, 10, 31)
 			ok = ok && err == nil && n > 0
 			numbers = append(numbers, int(n))
@@ -129,7 +158,7 @@ func (c *cluster) parameters(example string, fits func(lists [][]int) bool) [][]
 		lists = append(lists, numbers)
 	}
 	if !ok || !fits(lists) {
-		c.fail("topo_parameters=%q does not describe this topology", text).Advise("write it like %q", example)
+		r.fail("topo_parameters=%q does not describe this topology", text).Advise("write it like %q", example)
 		return nil
 	}
 	return lists

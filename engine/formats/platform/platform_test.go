@@ -26,20 +26,25 @@ func file(cluster string) string {
 
 func run(t *testing.T, xml string, files input.Files, overrides ...string) result.Summary {
 	t.Helper()
-	text, _, err := platform.Import("p.xml", xml)
-	if err != nil {
-		t.Fatal(err)
-	}
-	cfg, found := config.Load(config.Source{Text: text, FS: files, Overrides: overrides})
-	unread := func(line config.Ignored) bool { return line.Key != "node.proc.frequency" } // only a trace reads that
-	if len(found) > 0 || slices.ContainsFunc(cfg.Ignored(), unread) {
-		t.Fatalf("%v in\n%s", found, text)
-	}
-	r, err := engine.Run(t.Context(), cfg, engine.Options{})
+	r, err := engine.Run(t.Context(), load(t, xml, files, overrides...), engine.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return r.Summary
+}
+
+func load(t *testing.T, xml string, files input.Files, overrides ...string) *config.Config {
+	t.Helper()
+	p, err := platform.Import("p.xml", xml)
+	if err != nil {
+		t.Fatal(err)
+	}
+	cfg, found := config.Load(config.Source{Text: p.Config, FS: p.Files, Overrides: overrides, OverrideFS: files})
+	unread := func(line config.Ignored) bool { return line.Key != "node.proc.frequency" } // only a trace reads that
+	if len(found) > 0 || slices.ContainsFunc(cfg.Ignored(), unread) {
+		t.Fatalf("%v in\n%s", found, p.Config)
+	}
+	return cfg
 }
 
 func off(got, want float64) float64 { return math.Abs(got/want - 1) }
@@ -103,11 +108,11 @@ func TestWhatIsNotHonouredIsSaid(t *testing.T) {
 		file(ring + "state_file='a.txt'"):                                   "state_file",
 		file(ring + "sharing_policy='FATPIPE'"):                             "acts as SHARED",
 		file(strings.Replace(ring, "0-3", "0-3,9", 1)):                      "names 5 hosts",
-		file(ring + "/><host id='x\nswitch.name = logp'"):                   `<host> "x\nswitch.name = logp" is left out`,
-		file(ring + "/><cluster id='second'"):                               `<cluster> "second" is left out`,
+		file(ring + "/><trace id='x\nswitch.name = logp'"):                  `<trace> "x\nswitch.name = logp" is left out`,
 		file(ring + "/><config><prop id='smpi/os' value='1'/></config><AS"): `option "smpi/os" is not applied`,
 	} {
-		text, warnings, err := platform.Import("p.xml", xml)
+		p, err := platform.Import("p.xml", xml)
+		text, warnings := p.Config, p.Warnings
 		if err != nil || len(warnings) != 1 || warnings[0].Line != 4 || !strings.Contains(warnings[0].Message, want) || !strings.Contains(text, want) {
 			t.Errorf("want %q; got %v, %v in\n%s", want, warnings, err, text)
 		}
@@ -117,7 +122,7 @@ func TestWhatIsNotHonouredIsSaid(t *testing.T) {
 
 func TestBadPlatforms(t *testing.T) {
 	for xml, want := range map[string]string{
-		"<platform><host id='a'/></platform>":                      "no <cluster>",
+		"<platform><router id='a'/></platform>":                    "no <cluster>",
 		file(ring)[:150]:                                           "p.xml:4:1: the XML is damaged or cut off",
 		strings.Repeat("<zone>", 200):                              "limit of 100",
 		strings.Replace(file(ring), "</platform>", "\n</zone>", 1): "p.xml:6:1: the XML is damaged or cut off: element <platform> closed by </zone>",
@@ -129,14 +134,14 @@ func TestBadPlatforms(t *testing.T) {
 		file(strings.Replace(ring, "'4'", "'4;0'", 1)):             "topo_parameters",
 		file("radical='0-99999999999' bw='1GBps' lat='0'"):         "limit",
 	} {
-		if _, _, err := platform.Import("p.xml", xml); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := platform.Import("p.xml", xml); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }
 
 func TestOtherSpellingsOfXML(t *testing.T) {
-	want, _, _ := platform.Import("p.xml", file(ring))
+	want, _ := platform.Import("p.xml", file(ring))
 	for old, spelling := range map[string]string{
 		"version='1.0'": "version='1.0' encoding='ISO-8859-1'",
 		".dtd\">":       ".dtd\" [<!-- <cluster/> --> <!ELEMENT a (b)>]>",
@@ -144,8 +149,8 @@ func TestOtherSpellingsOfXML(t *testing.T) {
 		"'1GBps'":       "'&#49;GBps'",
 		"/>":            "></cluster>",
 	} {
-		if got, _, err := platform.Import("p.xml", strings.Replace(file(ring), old, spelling, 1)); got != want {
-			t.Errorf("%s gives %v and\n%s", spelling, err, got)
+		if got, err := platform.Import("p.xml", strings.Replace(file(ring), old, spelling, 1)); got.Config != want.Config {
+			t.Errorf("%s gives %v and\n%s", spelling, err, got.Config)
 		}
 	}
 }
@@ -173,13 +178,13 @@ func FuzzImport(f *testing.F) {
 	f.Add(file("topology='FAT_TREE' topo_parameters='2;4,4;1,2;1,2' radical='0-15' bw='1GBps' lat='0'"))
 	f.Add(file("topology='DRAGONFLY' topo_parameters='3,4;2,2;4,1;2' radical='0-47' bw='1GBps' lat='0'"))
 	f.Fuzz(func(t *testing.T, xml string) {
-		text, _, err := platform.Import("p.xml", xml)
+		p, err := platform.Import("p.xml", xml)
 		if err != nil {
 			return
 		}
 		// The config may pass a limit of its own, but nothing in the file may change its model.
-		if cfg, err := config.Parse(text); err == nil && cfg.Switch.Model != config.Flow {
-			t.Errorf("not a flow config:\n%s", text)
+		if cfg, err := config.Parse(p.Config); err == nil && cfg.Switch.Model != config.Flow {
+			t.Errorf("not a flow config:\n%s", p.Config)
 		}
 	})
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/toruscope/toruscope/engine"
 )
 
 // replay is a collective that smpirun 3.32 has timed. docs/validation.md has the command.
@@ -40,6 +42,30 @@ func (r replay) settings() []string {
 	return []string{
 		"switch.flow.sharing=" + r.Sharing, fmt.Sprint("workload.ranks=", r.Ranks), fmt.Sprint("workload.ppn=", r.PPN),
 		"workload.collective=" + r.Collective, "workload.algorithm=simgrid:" + r.Algorithm, fmt.Sprint("workload.size=", r.Size),
+	}
+}
+
+// An observer takes other paths through the simulation.
+func TestReplaysAreExplained(t *testing.T) {
+	for i, r := range replays(t) {
+		if i%5 != 0 {
+			continue
+		}
+		x, err := engine.Prepare(load(t, r.xml(), nil, r.settings()...))
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, report, err := x.Explain(t.Context(), engine.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		sum := 0.0
+		for _, cause := range report.Causes {
+			sum += cause.Seconds
+		}
+		if off(sum, r.Seconds) > 1e-3 {
+			t.Errorf("%+v: the causes add up to %g", r, sum)
+		}
 	}
 }
 

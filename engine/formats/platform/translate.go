@@ -3,25 +3,28 @@ package platform
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/toruscope/toruscope/engine/support/words"
 	"github.com/toruscope/toruscope/engine/units"
 )
 
-// SharingNote says which model an imported platform runs under, and how to get the other.
-const SharingNote = "the platform's links are shared by plain max-min; for the times of smpirun's default model, set switch.flow.sharing = smpi"
+// cluster is a <cluster> on its way to being a config.
+type cluster struct {
+	*reader
+	writer
+
+	kind             string // of topology
+	needed           int    // the hosts that it has room for
+	hostsAreSwitches bool
+}
+
+func newCluster(r *reader) *cluster { return &cluster{reader: r} }
 
 // translate returns the text of the config.
 func (c *cluster) translate() string {
-	hosts, limiter := c.hosts(), c.bandwidth("limiter_link")
-	c.set("defaults", "bare", "no cost that SimGrid lacks")
-	c.set("switch.name", "flow", "")
-	c.set("switch.flow.sharing", "max_min", "equal shares; smpi gives the times of plain smpirun")
-	c.set("mpi.envelope", "16B", "SimGrid adds this to every message")
-	c.gap()
+	_, hosts := c.radical()
+	limiter := c.bandwidth("limiter_link")
+	c.model()
 
 	kind, needed := c.choice("topology", "FLAT", "TORUS", "FAT_TREE", "DRAGONFLY"), hosts
 	hostsAreSwitches := kind == "TORUS"
@@ -36,10 +39,11 @@ func (c *cluster) translate() string {
 	case "DRAGONFLY":
 		needed = c.dragonfly()
 	}
+	c.kind, c.needed, c.hostsAreSwitches = kind, needed, hostsAreSwitches
 	if hosts < needed {
 		c.fail("radical names %d hosts, and the topology has %d", hosts, needed).Advise(`write radical="0-%d"`, needed-1)
 	} else if hosts > needed {
-		c.warnAt(c.at, "radical names %d hosts, and the topology has room for only the first %d", hosts, needed)
+		c.warnAt(c.tag.at, "radical names %d hosts, and the topology has room for only the first %d", hosts, needed)
 	}
 	c.gap()
 
@@ -100,7 +104,7 @@ func (c *cluster) dragonfly() (hosts int) {
 
 func (c *cluster) links() (bandwidth string, latency units.Time) {
 	bandwidth = c.bandwidth("bw")
-	text, latency := quantity(c, "lat", units.ParseTime)
+	text, latency := quantity(c.reader, "lat", units.ParseTime)
 	if bandwidth == "" || text == "" {
 		c.fail("the <cluster> needs a bandwidth above 0 and a latency").Advise(`give both, as in bw="10GBps" lat="1us"`)
 	}
@@ -111,7 +115,7 @@ func (c *cluster) links() (bandwidth string, latency units.Time) {
 		c.set("switch.flow.duplex", "half", "both directions share a link")
 	}
 	if policy == "FATPIPE" {
-		c.warnAt(c.at, "sharing_policy FATPIPE acts as SHARED, as it does in SimGrid's clusters")
+		c.warnAt(c.tag.at, "sharing_policy FATPIPE acts as SHARED, as it does in SimGrid's clusters")
 	}
 	return bandwidth, latency
 }
@@ -125,7 +129,7 @@ func (c *cluster) backbone(linkLatency units.Time) {
 	} else {
 		c.set("switch.flow.max_bandwidth", bandwidth, "the backbone, which gives this to every flow")
 	}
-	if _, latency := quantity(c, "bb_lat", units.ParseTime); latency > 0 {
+	if _, latency := quantity(c.reader, "bb_lat", units.ParseTime); latency > 0 {
 		c.set("node.nic.ejection.latency", (linkLatency + latency).String(), "the backbone, and the link down from it")
 	}
 }
@@ -134,61 +138,44 @@ func (c *cluster) backbone(linkLatency units.Time) {
 // the host's switch and back. On a torus, whose hosts have no such cable, it ends the run.
 func (c *cluster) loopback(hasCable, hasSeveral bool, linkBandwidth string, linkLatency units.Time) {
 	bandwidth := c.bandwidth("loopback_bw")
-	latency, _ := quantity(c, "loopback_lat", units.ParseTime)
+	latency, _ := quantity(c.reader, "loopback_lat", units.ParseTime)
 	switch {
 	case bandwidth == "" && hasCable && !hasSeveral:
 		c.set("switch.flow.hairpin", "true", "with no loopback_bw, ranks of one host talk through its switch")
 		return
 	case bandwidth == "" && hasCable:
 		bandwidth, latency = linkBandwidth, cmp.Or(latency, (2*linkLatency).String())
-		c.lines = append(c.lines, "# The file gives no loopback_bw, so messages inside a host go as if to its switch and back.",
-			"# In SimGrid they would also slow the host's other messages.")
+		c.comment("The file gives no loopback_bw, so messages inside a host go as if to a switch and back.")
+		c.comment("In SimGrid they would also slow the host's other messages.")
 		c.set("node.loopback.total_bandwidth", bandwidth, "")
 	case bandwidth == "":
-		c.lines = append(c.lines, "# The file gives no loopback_bw, so messages inside a host take the default node.loopback.bandwidth.")
+		c.comment("The file gives no loopback_bw, so messages inside a host take the default node.loopback.bandwidth.")
 	}
 	c.set("node.loopback.bandwidth", bandwidth, "between ranks of one host")
 	c.set("node.loopback.latency", latency, "")
 }
 
 func (c *cluster) host() {
-	if speed := cmp.Or(c.take("speed"), c.take("power")); speed != "" {
-		c.set("node.proc.frequency", c.flops(speed).String(), "one flop a cycle, for the compute lines of traces")
+	if c.attributes["speed"]+c.attributes["power"] != "" {
+		c.set("node.proc.frequency", c.speed().String(), "one flop a cycle, for the compute lines of traces")
 	}
-	if _, cores := quantity(c, "core", units.ParseInt); cores > 1 {
-		c.lines = append(c.lines, fmt.Sprintf("# A host has %d cores. As in SimGrid, that places no ranks: set workload.ppn.", cores))
+	if _, cores := quantity(c.reader, "core", units.ParseInt); cores > 1 {
+		c.comment(fmt.Sprintf("A host has %d cores. As in SimGrid, that places no ranks: set workload.ppn.", cores))
 	}
 	for _, name := range []string{"id", "prefix", "suffix", "router_id"} { // names, which change no time
 		c.take(name)
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.attributes)) {
-		if value := c.attributes[name]; value != "" {
-			c.warnAt(c.at, "%s=%q is not applied to this cluster", name, value)
-		}
-	}
+	c.warnOfRest()
 }
-
-// set adds a line, unless its value is empty.
-func (c *cluster) set(key, value, comment string) {
-	line := key + " = " + value
-	if comment != "" {
-		line = fmt.Sprintf("%-36s # %s", line, comment)
-	}
-	if value != "" {
-		c.lines = append(c.lines, line)
-	}
-}
-
-func (c *cluster) gap() { c.lines = append(c.lines, "") }
 
 func (c *cluster) text() string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "# The cluster %q, from a SimGrid platform.\n", c.id)
+	var head writer
+	head.comment(fmt.Sprintf("The cluster %q, from a SimGrid platform.", c.tag.attributes["id"]))
 	for _, w := range c.warnings {
-		fmt.Fprintf(&b, "# Note: %s.\n", w.Message)
+		head.comment("Note: " + w.Message + ".")
 	}
-	fmt.Fprintf(&b, "\n%s\n", strings.Join(c.lines, "\n"))
-	return b.String()
+	head.gap()
+	return head.String() + c.String()
 }
 
 func list(numbers ...int) string { return "[" + words.Ints(numbers, ",") + "]" }

@@ -2,13 +2,11 @@ package fabric
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode"
 
 	"github.com/toruscope/toruscope/engine/formats/cabling"
+	"github.com/toruscope/toruscope/engine/formats/platform"
 	"github.com/toruscope/toruscope/engine/machine/lattice"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/support/stable"
@@ -25,20 +23,13 @@ type cablingFile struct {
 	hosts [][]*cabling.Host
 }
 
-// PlainName returns a file's name without its folder, and without characters that mean something in a config.
-func PlainName(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(".-+", r) {
-			return r
-		}
-		return '_'
-	}, path.Base(name))
-}
-
 func (b *builder) wireFile() error {
 	name, text, err := b.Config.ReadFile(FileKey)
 	if err != nil {
 		return err
+	}
+	if platform.Detect(name, text) {
+		return b.wirePlatform(name, text)
 	}
 	parsed, err := cabling.Parse(name, text)
 	if err != nil {

@@ -67,7 +67,9 @@ func Analyse(cfg *config.Config, vets ...func(*topology.Machine) error) (*Report
 	if b.file != nil {
 		r.Findings, r.Working = b.file.Findings(), b.file.working()
 	}
-	if r.Verdict, err = deadlock.Check(m, b.Router); err != nil {
+	if m.IsPlatform() {
+		r.Unchecked = "a platform's flows fill no buffers"
+	} else if r.Verdict, err = deadlock.Check(m, b.Router); err != nil {
 		r.Unchecked, r.Safe = err.Error(), r.Safe && !errors.Is(err, deadlock.ErrUnsound)
 	} else {
 		r.Lanes, r.Safe = r.Verdict.Lanes, r.Verdict.Cycle == nil

@@ -8,6 +8,7 @@ import (
 	"github.com/toruscope/toruscope/engine/machine/routing"
 	"github.com/toruscope/toruscope/engine/machine/routing/deadlock"
 	"github.com/toruscope/toruscope/engine/machine/routing/table"
+	"github.com/toruscope/toruscope/engine/machine/routing/zones"
 	"github.com/toruscope/toruscope/engine/machine/topology"
 	"github.com/toruscope/toruscope/engine/support/words"
 )
@@ -60,6 +61,8 @@ func usualName(m *topology.Machine) string {
 	switch {
 	case m.Grid != nil:
 		return DimensionOrder
+	case m.IsPlatform():
+		return zones.Name
 	case m.Name == topology.Hypercube, m.Name == topology.Dragonfly, m.Name == topology.Cascade, m.Name == topology.FullyConnected:
 		return m.Name + "_minimal"
 	case m.Name == topology.DragonflyPlus:
@@ -72,6 +75,9 @@ func usualName(m *topology.Machine) string {
 
 // Routings returns the names of the routings that can be computed for m.
 func Routings(m *topology.Machine) []string {
+	if m.IsPlatform() {
+		return []string{zones.Name}
+	}
 	tables := append([]string{LASH, MinHop, UpDown}, openSMRoutings(m)...)
 	if name := usualName(m); name != "" {
 		return slices.Concat([]string{name}, adaptiveRoutings(m), tables)
@@ -128,7 +134,7 @@ func (b *builder) defaultRouting() string {
 	switch m := b.Machine; {
 	case b.Config.Topology.RoutingTables != "":
 		return Tables
-	case m.Name != topology.File:
+	case m.Name != topology.File, m.IsPlatform():
 		return usualName(m)
 	case b.Config.Switch.Router.Tables != "":
 		return Tables

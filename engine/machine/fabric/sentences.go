@@ -17,7 +17,7 @@ func (r *Report) Size() string {
 func (r *Report) Shape() string {
 	m := r.Machine
 	switch {
-	case m.Name != topology.File:
+	case m.Name != topology.File, m.IsPlatform():
 		return "The machine is a " + m.Describe() + "."
 	case m.Grid == nil:
 		return "The cabling is not a mesh or torus."

@@ -31,6 +31,13 @@ type SwitchRouter interface {
 	Path(hops []Hop, from, to topology.Switch) []Hop
 }
 
+// PipeRouter is the Router of a SimGrid platform.
+type PipeRouter interface {
+	Router
+	// Pipes appends the whole route from a node to another or to itself, by index into Machine.Pipes, and says whether there is one.
+	Pipes(hops []Hop, from, to topology.Node) ([]Hop, bool)
+}
+
 // Works reports whether a route uses no failed link.
 func Works(m *topology.Machine, route []Hop) bool {
 	for _, h := range route {

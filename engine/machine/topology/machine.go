@@ -57,6 +57,10 @@ type Machine struct {
 	// Owner is, by switch, the node that it is a part of, such as a GPU or an NVLink switch, or NoNode. Nil if no node has any.
 	Owner []Node
 
+	// Pipes and Speeds are nil unless the machine is a SimGrid platform. Pipes are by link, and those that are not drawn follow.
+	Pipes  []Pipe
+	Speeds []units.Frequency // by node, in flops
+
 	Fold   *Fold // of a mesh that holds a folded torus, else nil
 	Layout Layout
 	Damage Damage

@@ -36,6 +36,8 @@ func (m *Machine) Describe() string {
 		return "full mesh of " + words.Count(m.Switches(), "switch")
 	case m.Name == FatTree:
 		return fmt.Sprintf("%d-level fat tree of %s", m.Layout.Level[m.Switches()-1]+1, words.Count(m.Nodes(), "node"))
+	case m.IsPlatform():
+		return "platform of " + words.Count(m.Nodes(), "host")
 	case m.Name == Star:
 		return "star of " + words.Count(m.Nodes(), "node")
 	}
@@ -145,6 +147,8 @@ func (m *Machine) LinkName(l Link) string {
 	switch {
 	case to == NoSwitch:
 		return fmt.Sprintf("%s port %d", m.SwitchName(from), m.Port(l))
+	case m.IsPlatform() && m.Pipes[l].Name != "":
+		return fmt.Sprintf("%s → %s (link %s)", m.SwitchName(from), m.SwitchName(to), m.Pipes[l].Name)
 	case len(m.Between(from, to)) > 1:
 		return fmt.Sprintf("%s → %s (port %d)", m.SwitchName(from), m.SwitchName(to), m.Port(l))
 	}

@@ -45,7 +45,7 @@ func (m *Machine) JoinedInside(a, b NIC) bool {
 }
 
 // HasNICCables says whether a NIC's cable limits it both ways. Otherwise only the config limits the way up, as in SST/macro.
-func (m *Machine) HasNICCables() bool { return m.Name == File || m.MoreNICs != nil }
+func (m *Machine) HasNICCables() bool { return m.Name == File && !m.IsPlatform() || m.MoreNICs != nil }
 
 // renumberNICs follows the dropping of nodes. kept gives each node's new number, or NoNode.
 func (m *Machine) renumberNICs(kept []Node) {

@@ -49,6 +49,9 @@ func (run Run) lowerBound() (b bound) {
 	if run.Result.Machine.MoreNICs != nil {
 		return b // the bounds take each node to have one way in and out
 	}
+	if run.Result.Machine.IsPlatform() {
+		return b // its graph is only a drawing
+	}
 	if w.Plan == nil || w.Plan.Uneven() || len(w.Jobs) > 1 || collective == schedule.PingPong || size == 0 && collective != schedule.Barrier {
 		return b
 	}

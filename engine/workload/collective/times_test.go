@@ -24,7 +24,7 @@ func TestBlockingStyleGivesSimGridsTimes(t *testing.T) {
 		}
 		return text
 	}
-	machine, _, err := platform.Import("torus.xml", read("torus.xml"))
+	machine, err := platform.Import("torus.xml", read("torus.xml"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,7 +37,7 @@ func TestBlockingStyleGivesSimGridsTimes(t *testing.T) {
 		if err := json.Unmarshal([]byte(line), &run); err != nil {
 			t.Fatal(err)
 		}
-		cfg, err := config.Parse(machine + fmt.Sprintf(
+		cfg, err := config.Parse(machine.Config + fmt.Sprintf(
 			"\nworkload {\ncollective = %s\nalgorithm = simgrid:%s\nranks = %d\nppn = %d\nroot = %d\nsize = %d\n}",
 			run.Collective, run.Algorithm, run.Ranks, run.PPN, run.Root, run.Bytes))
 		if err != nil {

@@ -21,7 +21,7 @@ func (c *Panel) Open(name, text string) bool {
 		return false
 	}
 	a := c.App
-	source, name := a.Source(), fabric.PlainName(name)
+	source, name := a.Source(), input.PlainName(name)
 	switch key {
 	case fabric.FileKey:
 		source = c.clearedFor(text).WithKeys("topology.name", topology.File)

@@ -112,7 +112,10 @@ func (n *Network) start(at units.Time, path routing.Flow, along *part, bytes uni
 	case f.path == path && f.ceiling != 0 && !f.steered:
 		f.carried, routed = f.carried+bytes, false
 	default:
-		n.route(f, path, bytes)
+		if n.route(f, path, bytes); f.ceiling == 0 {
+			n.strand(f)
+			return
+		}
 	}
 	if n.meter != nil {
 		n.measure(i, path, along, bytes, id)

@@ -29,6 +29,9 @@ var limitKeys = [...]network.Cause{
 // hasHostCables says whether nodes hang on cables, which are then links like any other.
 // In a direct network they are the routers, and only the config can limit their way in and out.
 func hasHostCables(c *config.Config, m *topology.Machine) bool {
+	if m.IsPlatform() {
+		return false
+	}
 	if tree := &c.Topology.FatTree; m.Name == topology.FatTree && tree.Down != nil {
 		return tree.Up[0]*tree.Parallel[0] == 1 // a node with more cables is built as a switch
 	}
@@ -59,6 +62,9 @@ func newSpec(c *config.Config, m *topology.Machine) Spec {
 		return spec
 	}
 	spec.Loopback.Hairpin = c.Hairpins()
+	if m.IsPlatform() { // whose own links and routes serve for all of these
+		spec.Loopback.Hairpin, spec.HalfDuplex, spec.Spread = true, false, false
+	}
 	if spec.HostCables && !c.IsSet(injectionKey) {
 		spec.Injection.Latency = spec.HopLatency
 	}

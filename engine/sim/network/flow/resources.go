@@ -40,6 +40,7 @@ type resourceMap struct {
 	spec    Spec
 
 	trunks
+	pipes
 	resources []resource
 	capacity  []float64 // by resource
 	lost      []float64 // by resource: the ticks that flows have lost there
@@ -80,6 +81,12 @@ func newResourceMap(m *topology.Machine, router routing.Router, spec Spec) resou
 	p.ownLatencies = slices.ContainsFunc(m.Cables, func(c topology.Cable) bool { return c.Latency != 0 || c.Delay != 0 })
 	for l := range p.capacity {
 		p.capacity[l] = perTick(m.Cable(topology.Link(l)).Bandwidth)
+	}
+	if m.IsPlatform() {
+		p.pipeRouter, p.capacity = router.(routing.PipeRouter), p.capacity[:0]
+		for _, pipe := range m.Pipes {
+			p.capacity = append(p.capacity, perTick(pipe.Bandwidth))
+		}
 	}
 	// Room for each node to send one message, so that a first step does not keep copying the pools.
 	p.uses, p.members = make([]use, 0, 8*min(m.Nodes(), 1<<16)), make([]member, 0, 16*min(m.Nodes(), 1<<16))

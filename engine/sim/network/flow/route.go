@@ -15,7 +15,11 @@ func (p *resourceMap) route(f *flow, path routing.Flow, bytes units.Bytes) {
 	if f.carried != 0 {
 		p.count(f)
 	}
-	if f.steered = false; path.From != path.To {
+	if f.steered = false; p.pipeRouter != nil {
+		p.routeOverPipes(f, path, bytes)
+		return
+	}
+	if path.From != path.To {
 		p.hops = p.routes.Append(p.hops[:0], path)
 		p.routeAlong(f, path, p.hops, bytes)
 		return
@@ -83,7 +87,7 @@ func (p *resourceMap) routeAlong(f *flow, path routing.Flow, hops []routing.Hop,
 
 // hopsOf returns the route of a path, which is good until the next is asked for.
 func (p *resourceMap) hopsOf(path routing.Flow) []routing.Hop {
-	if p.hops = p.hops[:0]; path.From != path.To {
+	if p.hops = p.hops[:0]; path.From != path.To || p.pipeRouter != nil {
 		p.hops = p.routes.Append(p.hops, path)
 	}
 	return p.hops
@@ -143,7 +147,14 @@ func (p *resourceMap) crossEnds(f *flow, hops []routing.Hop) {
 		p.cross(f, &p.node, int32(from.Node))
 		p.cross(f, &p.node, int32(to.Node))
 	}
-	if p.sw.first != none {
+	switch {
+	case p.sw.first == none:
+	case p.spec.SMPI: // see routing.AsSimGrid: a hop may not start where the last has ended
+		for _, hop := range hops {
+			p.cross(f, &p.sw, int32(p.machine.From(hop.Link)))
+		}
+		p.cross(f, &p.sw, int32(to.Switch))
+	default:
 		p.cross(f, &p.sw, int32(from.Switch))
 		for _, hop := range hops {
 			p.cross(f, &p.sw, int32(p.machine.To[hop.Link]))

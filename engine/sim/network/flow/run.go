@@ -29,6 +29,9 @@ func newRun(s network.Setup) (network.Network, error) {
 	if _, sprays := s.Router.(routing.Sprayer); !sprays && !s.Config.IsSet("switch.flow.spread") {
 		spec.Spread = false
 	}
+	if spec.SMPI {
+		s.Router = routing.AsSimGrid(s.Router)
+	}
 	r := &run{net: New(s.Machine, s.Router, spec), setup: s, left: map[ID]int32{}}
 	r.steerer = newSteerer(r.net, s.Router, s.Config.Node.NIC.Injection.MTU)
 	if s.Meter != nil {
@@ -125,9 +128,6 @@ func (r *run) Split(s *network.Split, t *network.Transfer, stage network.Stage) 
 	}
 	return network.Flow
 }
-
-// Stall returns nil, since every flow has a share.
-func (r *run) Stall() *network.Stall { return nil }
 
 func (r *run) Report() network.Report {
 	report := network.Report{Wire: map[network.Name]network.Traffic{network.Flow: r.traffic}, Loads: r.net.Loads()}

@@ -120,15 +120,16 @@ func (n *Network) unsharedPerByte(f *flow) float64 {
 	if n.staysInside(f.path) {
 		return 1 / n.loopbackRate
 	}
-	return 1 / n.flowRate
+	return n.unshared + 1/n.flowRate
 }
 
 func (n *Network) addRouteBack(f *flow) {
-	both := append(n.weights.route[:0], n.uses[f.first:f.first+f.length]...)
+	both := n.weights.route[:0]
+	both = append(both, n.uses[f.first:f.first+f.length]...)
 	back := &n.flows.Items[0] // the pool's unused entry
 	n.route(back, routing.Flow{From: f.path.To, To: f.path.From, Key: f.path.Key}, 0)
 	both = append(both, n.uses[back.first:back.first+back.length]...)
-	if back.ceiling < crossTraffic*f.ceiling {
+	if back.ceiling > 0 && back.ceiling < crossTraffic*f.ceiling {
 		f.ceiling, f.limit = back.ceiling/crossTraffic, back.limit
 	}
 	n.reserve(f, int32(len(both)))
