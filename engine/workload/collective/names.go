@@ -110,21 +110,29 @@ func (n named) run(key string, c schedule.Call) error {
 }
 
 // entries returns every name of a collective, in a list that all callers share. The first is its default.
-func entries(collective schedule.Collective) []named { return entriesByCollective()[collective] }
+func entries(collective schedule.Collective) []named {
+	if list, known := listers[collective]; known {
+		return list()
+	}
+	return nil
+}
 
-// entriesByCollective is built once, since a sweep or a tuning looks up thousands of names.
-var entriesByCollective = sync.OnceValue(func() map[schedule.Collective][]named {
-	all := map[schedule.Collective][]named{}
+// listers each build one collective's list when it is first needed, since a sweep or a tuning looks up thousands of names.
+var listers = func() map[schedule.Collective]func() []named {
+	byCollective := map[schedule.Collective]func() []named{}
 	for _, name := range Collectives() {
 		collective := schedule.Collective(name)
-		for _, library := range libraries() {
-			for _, e := range library.Entries(collective) {
-				all[collective] = append(all[collective], named{e, library, collective})
+		byCollective[collective] = sync.OnceValue(func() (all []named) {
+			for _, library := range libraries() {
+				for _, e := range library.Entries(collective) {
+					all = append(all, named{e, library, collective})
+				}
 			}
-		}
+			return all
+		})
 	}
-	return all
-})
+	return byCollective
+}()
 
 // NamesNone says whether a value of workload.algorithm leaves the choice open.
 func NamesNone(name string) bool {
