@@ -14,7 +14,7 @@ import (
 
 func TestFirstVisitDownloadsAtMostThreeMegabytes(t *testing.T) {
 	const ceiling = 3_000_000
-	p := open(t, "")
+	p := openIn(t, newProfile(t), "")
 	size := p.Eval(`["navigation", "resource"].flatMap(type => performance.getEntriesByType(type)).reduce((sum, e) => sum + e.encodedBodySize, 0)`).Int()
 	if t.Logf("%d bytes", size); size > ceiling || size < len(must(t, compiled).Brotli) {
 		t.Errorf("the first visit took %d bytes, and may take %d; look for a new import", size, ceiling)

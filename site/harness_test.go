@@ -80,6 +80,7 @@ func launchChromium() (*rod.Browser, error) {
 		return nil, err
 	}
 	l := launcher.New().Bin(path).Leakless(false).NoSandbox(os.Geteuid() == 0).
+		Set("process-per-site"). // see warmProfile
 		Set("disable-gpu").Set("disable-quic").Set("disable-component-update").Set("no-proxy-server").
 		Set("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost").
 		// Even a headless window starts a process for its address bar, which costs as much as starting our page.
@@ -91,24 +92,4 @@ func launchChromium() (*rod.Browser, error) {
 	atExit = append(atExit, l.Kill, l.Cleanup)
 	b := rod.New().ControlURL(address).NoDefaultDevice()
 	return b, b.Connect()
-}
-
-// inParallel holds the tests that have a profile already.
-var inParallel sync.Map
-
-// newProfile returns a browser with empty storage and no service workers.
-// Profiles share nothing, so from here on the test runs beside others.
-func newProfile(t testing.TB) *rod.Browser {
-	t.Helper()
-	if test, ok := t.(*testing.T); ok {
-		if _, already := inParallel.LoadOrStore(test, true); !already {
-			test.Parallel()
-		}
-	}
-	if _, err := launched(); errors.Is(err, errNoBrowser) {
-		missing(t, "Chromium, on PATH or named by CHROMIUM")
-	}
-	profile := must(t, must(t, launched).Incognito)
-	t.Cleanup(func() { _ = profile.Close() })
-	return profile
 }

@@ -71,8 +71,7 @@ func TestWorkSurvivesReloadsAndLinks(t *testing.T) {
 		t.Fatalf("after going back: %q", p.Config())
 	}
 
-	other := newTab(t, p.Rod.Browser())
-	other.Visit(must(t, served) + "#preset=bcast-tree")
+	other := openIn(t, p.Rod.Browser(), "#preset=bcast-tree")
 	other.Fill("#pick-size", "1KiB")
 	other.Press("Recent")
 	other.Shot("recent")

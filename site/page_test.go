@@ -30,10 +30,19 @@ type page struct {
 	errors []string // from the console; the test fails if any are left
 }
 
-// open opens the site at a fragment, in a new profile, and waits for it to settle.
+// open opens the site at a fragment, with nothing stored, and waits for it to settle.
 func open(t testing.TB, fragment string) *page {
 	t.Helper()
-	p := newTab(t, newProfile(t))
+	if _, timed := t.(*testing.B); timed {
+		return openIn(t, newProfile(t), fragment)
+	}
+	return openIn(t, warmProfile(t), fragment)
+}
+
+func openIn(t testing.TB, profile *rod.Browser, fragment string) *page {
+	t.Helper()
+	p := newTab(t, profile)
+	t.Cleanup(func() { _ = p.Rod.Close() })
 	// A service worker would fetch and store the module a second time. The offline test has one.
 	_, err := p.Rod.EvalOnNewDocument(`delete Navigator.prototype.serviceWorker`)
 	p.check(err)
