@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -149,8 +150,9 @@ func TestGoalsAreJudged(t *testing.T) {
 	rows := []row{timed(time.Second, 300*units.MiB, nil), timed(40*time.Millisecond, 100*units.MiB, nil), timed(1, 0, errors.New("disagrees"))}
 	var out strings.Builder
 	(&bench{out: &out}).printGoals(rows, contests(false))
+	cases := slices.DeleteFunc(contests(false), func(c contest) bool { return c.group != "sstmac" })
 	for _, want := range []string{
-		"| page, geometric mean | 40.0x | at least 25.0x | met, on 2 of 10 cases |",
+		fmt.Sprintf("| page, geometric mean | 40.0x | at least 25.0x | met, on 2 of %d cases |", len(cases)),
 		"| page, worst case | 8.0x | at least 10.0x | **missed**",
 		"| command line, geometric mean | 80.0x |",
 		"| 30% | at most 25% | **missed** |",

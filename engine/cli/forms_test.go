@@ -80,11 +80,14 @@ func TestEveryReaderTakesFilesAsPeopleSaveThem(t *testing.T) {
 		for i := range args {
 			args[i] = strings.Replace(args[i], "FILE", file, 1)
 		}
-		want := run(t, args...)
+		want := execute(t, args...)
+		if want.code != 0 || want.err != "" && name != "platform" { // which says how its links are shared
+			t.Fatalf("%s: %+v", name, want)
+		}
 		for _, reshape := range append(saved(), c.forms...) {
 			write(t, file, reshape(c.text))
-			if got := execute(t, args...); got != (outcome{out: want}) {
-				t.Errorf("%s: %q gives %+v, not\n%s", name, reshape(c.text), got, want)
+			if got := execute(t, args...); got != want {
+				t.Errorf("%s: %q gives %+v, not\n%+v", name, reshape(c.text), got, want)
 			}
 		}
 	}

@@ -105,8 +105,11 @@ func (c *Config) fittedValues() []fittedValue {
 	return values
 }
 
-// DescribesSpeed reports whether a key is a time or a rate of the machine or its MPI library.
+// DescribesSpeed reports whether a key is a time or a rate of the machine or its MPI library. The times of noise are not.
 func (k *Key) DescribesSpeed() bool {
+	if strings.HasPrefix(k.Name, "node.noise.") {
+		return false
+	}
 	_, rest, ofJob := cutApp(k.Name)
 	machine := strings.HasPrefix(k.Name, "switch.") || strings.HasPrefix(k.Name, "mpi.") || strings.HasPrefix(k.Name, "node.") && (!ofJob || strings.HasPrefix(rest, ".mpi."))
 	return machine && k.Inert == "" && (k.Type == TimeType || k.Type == BandwidthType || k.Name == "node.nic.message_rate")

@@ -138,10 +138,6 @@ func TestTimesOfSSTMacro(t *testing.T) {
 }
 
 func TestMachinesOfSSTMacro(t *testing.T) {
-	lacking := map[string]string{
-		"snappr": "snappr", "test_ping_pong_snappr": "snappr", "test_halo3d": "snappr", "test_sweep3d": "snappr", "test_fft": "snappr",
-		"ping_all_sculpin": "sculpin", "test_ping_all_torus_sculpin": "sculpin",
-	}
 	inis := reftest.FS(t, "sst-macro", "inis")
 	names, _ := fs.Glob(inis, "*.ini")
 	for _, name := range names {
@@ -154,8 +150,8 @@ func TestMachinesOfSSTMacro(t *testing.T) {
 		if err == nil {
 			_, err = engine.Run(context.Background(), cfg, engine.Options{})
 		}
-		if want := lacking[strings.TrimSuffix(name, ".ini")]; (want == "") != (err == nil) || err != nil && !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %q", name, err, want)
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
 		}
 	}
 	if len(names) == 0 {
