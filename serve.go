@@ -18,7 +18,7 @@ import (
 
 // source is what the page is compiled from, so that an installed program needs no checkout.
 //
-// Tests stay out of it. An embed cannot say "not *test.go", so each line takes the names that part from
+// Tests stay out of it. An embed cannot say "not *_test.go", so each line takes the names that part from
 // that ending one letter later. A pattern must match something; TestSourceIsCompleteAndHasNoTests says when to add one.
 // The [^b] keeps engine/bench out.
 //
@@ -27,6 +27,7 @@ import (
 //go:embed */[^b]*/*[^s]t.go */*/*/*[^s]t.go */*/*/*/*[^s]t.go
 //go:embed */*[^e]st.go */[^b]*/*[^e]st.go */*/*/*[^e]st.go */*/*/*/*[^e]st.go */*/*/*/*/*[^e]st.go
 //go:embed */[^b]*/*[^t]est.go */*/*/*[^t]est.go
+//go:embed */*/*/*[^_]test.go */*/*/*/*[^_]test.go
 var source embed.FS
 
 func main() { os.Exit(cli.Main(serveCommand(), buildCommand())) }

@@ -8,9 +8,9 @@ import (
 	"github.com/andybalholm/brotli"
 )
 
-// brotliOptions take a few seconds for the module, which the first start can afford. Quality 9 takes
-// over twice as long to save 1% more. The window is the largest that browsers accept.
-var brotliOptions = brotli.WriterOptions{Quality: 7, LGWin: 24}
+// brotliOptions take a few seconds for the module, which the first start can afford. Quality 10 takes
+// four times as long to save 5% more. The window is the largest that browsers accept.
+var brotliOptions = brotli.WriterOptions{Quality: 9, LGWin: 24}
 
 // Gzip compresses data.
 func Gzip(data []byte) []byte {
