@@ -8,9 +8,9 @@ import (
 	"github.com/andybalholm/brotli"
 )
 
-// brotliOptions take a few seconds for the module, which the first start can afford. Quality 10 takes
-// four times as long to save 5% more. The window is the largest that browsers accept.
-var brotliOptions = brotli.WriterOptions{Quality: 9, LGWin: 24}
+// brotliOptions take about fifteen seconds for the module, once for each version. Quality 9 takes a quarter
+// of that, but leaves the first visit above 3 MB. The window is the largest that browsers accept.
+var brotliOptions = brotli.WriterOptions{Quality: 10, LGWin: 24}
 
 // Gzip compresses data.
 func Gzip(data []byte) []byte {

@@ -27,9 +27,8 @@ var coldPackages = []string{
 	"./wasm/...", "./site/app", "./site/editor", "./site/job", "./site/ui", "./site/panel/...", "./site/widget", "./site/figure/view", "./site/figure/chart",
 	"./engine", "./engine/config", "./engine/share", "./engine/diag", "./engine/machine/fabric", "./engine/study/...",
 	"./engine/workload/collective", "./engine/workload/collective/catalog/...", "./engine/workload/placement", "./engine/workload/sequence",
-	"./engine/observe/explain", "./engine/observe/export", "./engine/support/input", "./engine/formats/cabling", "./engine/formats/lft",
 	"./engine/formats/measured", "./engine/formats/mpich", "./engine/formats/ompi", "./engine/formats/platform/...", "./engine/formats/ucc",
-	"github.com/vugu/...", "golang.org/x/text/...", "context", "encoding/csv", "encoding/json", "encoding/xml", "fmt", "html", "io/fs", "log",
+	"github.com/vugu/...", "context", "encoding/csv", "encoding/json", "encoding/xml", "fmt", "html", "io/fs", "log",
 	"math/rand", "net/...", "os", "path/...", "reflect", "syscall", "time",
 }
 
