@@ -179,6 +179,9 @@ func TestAPinnedInjectionRateMovesWithTheLinks(t *testing.T) {
 				t.Errorf("%s: %v; %s", defaults, rate, r.Summary())
 			}
 		}
+		if limit := cfg.Protocol.EagerLimit; defaults == "realistic" && limit != 8*units.KiB {
+			t.Errorf("the eager limit has moved to %v, though its own value fits as well", limit)
+		}
 		for _, p := range r.Series[0].Points {
 			if math.Abs(p.Error) > 0.05 {
 				t.Errorf("%s: %+v", defaults, p)

@@ -127,6 +127,9 @@ func (f *fitter) judgeStepped(s *steppedKey) (Key, error) {
 			ends[side] = next
 		}
 	}
+	if given := f.givenNumber(s); ends[0] <= given && given <= ends[1] { // the data do not ask for a change
+		chosen, value = "", given
+	}
 	u := unitFor(s.Type, f.config.Text(s.Name), cmp.Or(value, f.givenNumber(s)))
 	key := Key{Key: s.Name, Before: u.format(f.givenNumber(s), givenDigits), After: u.format(value, givenDigits), Written: chosen != ""}
 	key.Determined, key.Remark = key.Written || ends[0] == ends[1], "the best of the usual values"
