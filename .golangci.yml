@@ -68,7 +68,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo] # these are not in the page
-        path: _test\.go$|^engine/(cli|bench|support/stable)/|^site/(bundle|release|server|app/apptest)/
+        path: _test\.go$|(^|/)engine/(cli|bench|support/stable)/|(^|/)site/(bundle|release|server|app/apptest)/
 
 formatters:
   enable: [gofmt]

@@ -62,7 +62,7 @@ func TestFlowsStayNearPacketsUnderAdaptiveRouting(t *testing.T) {
 	kept := regexp.MustCompile(`(?m)^(topology|switch\.router|node\.app1|switch\.link\.(bandwidth|latency)).*\n`)
 	tried, near := 0, 0
 	for i, r := range adaptiveRuns(t) {
-		if strings.HasSuffix(r.Family, "minimal") || testing.Short() && i%4 != 0 {
+		if strings.HasSuffix(r.Family, "minimal") {
 			continue
 		}
 		text := strings.Join(kept.FindAllString(r.Config, -1), "")

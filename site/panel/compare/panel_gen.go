@@ -336,9 +336,9 @@ func (c *Panel) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 							}
 							vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
 							vgcomp.App = c.App
-							vgcomp.Viewpoint = side.viewpoint
 							vgcomp.Name = side.name
 							vgcomp.Of = side.figure
+							vgcomp.Viewpoint = side.viewpoint
 							vgout.Components = append(vgout.Components, vgcomp)
 							vgn = &vugu.VGNode{Component: vgcomp}
 							vgparent.AppendChild(vgn)

@@ -210,11 +210,11 @@ func (c *Panel) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				}
 				vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
 				vgcomp.App = c.App
-				vgcomp.Viewpoint = c.viewpointName()
 				vgcomp.Exports = formats
 				vgcomp.Fit = true
 				vgcomp.Of = c.chart
 				vgcomp.Pick = c.click
+				vgcomp.Viewpoint = c.viewpointName()
 				vgcomp.Name = "timeline"
 				vgout.Components = append(vgout.Components, vgcomp)
 				vgn = &vugu.VGNode{Component: vgcomp}
