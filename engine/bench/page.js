@@ -25,7 +25,7 @@
     timed(async () => {
       const old = toruscope.result;
       change();
-      await until(() => (button("Run it")?.click(), toruscope.result !== old && ready()));
+      await until(() => (button("Run it")?.click(), toruscope.result && toruscope.result !== old && ready()));
       await painted();
       return toruscope.result;
     });
